@@ -1,0 +1,1 @@
+"""The tools around `bench_gray`. They see only executables and JSON."""

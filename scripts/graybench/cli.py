@@ -1,0 +1,45 @@
+"""The `graybench` command: picks a subcommand and turns failures into messages.
+
+A subcommand is a module in graybench.commands with `configure(parser)` and `execute(args)`.
+Only the chosen one is imported, so that the gate does not wait for matplotlib.
+"""
+
+import argparse
+import importlib
+import signal
+import sys
+from collections.abc import Sequence
+
+from graybench.errors import Exit, UserError
+
+COMMANDS = {
+    "run": "measure the shoot-out, draw it and print the ranking",
+    "plot": "draw charts and a report from result files",
+    "compare": "compare two stored result files",
+    "gate": "decide whether HEAD is slower than BASE, from paired runs",
+    "history": "keep results per commit, and draw them",
+    "calibrate": "measure how well the gate works on this machine",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    parser = argparse.ArgumentParser(prog="graybench")
+    subparsers = parser.add_subparsers(required=True, dest="command")
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if words[:1] == [name]:
+            module = importlib.import_module(f"graybench.commands.{name}")
+            module.configure(subparser)
+            subparser.set_defaults(execute=module.execute)
+    args = parser.parse_args(words)
+
+    # Unwinding, unlike the default action, stops child processes and removes scratch files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        return int(args.execute(args))
+    except (UserError, OSError) as error:
+        print(f"graybench {args.command}: {error}", file=sys.stderr)
+        return Exit.ERROR
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT

@@ -1,0 +1,1 @@
+"""One module per subcommand: its flags, and the calls that do its job."""
