@@ -1,0 +1,1 @@
+"""Charts. Each starts from `style.new_figure` and ends in `style.save`."""

@@ -1,0 +1,30 @@
+"""Builds Google Benchmark result documents for tests."""
+
+import json
+
+
+def row(name, time=100.0, **fields):
+    """One repetition, in nanoseconds."""
+    return {
+        "name": name,
+        "run_name": name,
+        "run_type": "iteration",
+        "iterations": 10,
+        "real_time": time,
+        "cpu_time": time,
+        "time_unit": "ns",
+    } | fields
+
+
+def aggregate(name, statistic, time, **fields):
+    kind = {"run_name": name, "run_type": "aggregate", "aggregate_name": statistic}
+    return row(f"{name}_{statistic}", time, **kind, **fields)
+
+
+def document(rows, **context):
+    return {"context": {"num_cpus": 2} | context, "benchmarks": list(rows)}
+
+
+def write(path, rows, **context):
+    path.write_text(json.dumps(document(rows, **context)))
+    return path
