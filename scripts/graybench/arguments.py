@@ -1,0 +1,34 @@
+"""Types and flags that several subcommands share."""
+
+import argparse
+import math
+import re
+from pathlib import Path
+
+
+def positive(text: str) -> float:
+    value = float(text)
+    if not 0 < value < math.inf:
+        raise argparse.ArgumentTypeError(f"{text} is not a positive number")
+    return value
+
+
+def percent(text: str) -> float:
+    return positive(text.removesuffix("%"))
+
+
+def regex(text: str) -> re.Pattern[str]:
+    try:
+        return re.compile(text)
+    except re.error as error:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a valid pattern: {error}") from error
+
+
+def add_report_files(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--json", type=Path, metavar="FILE", help="also write the report as JSON")
+    parser.add_argument(
+        "--markdown",
+        type=Path,
+        metavar="FILE",
+        help="also write it as Markdown",
+    )

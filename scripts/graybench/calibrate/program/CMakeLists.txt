@@ -1,0 +1,20 @@
+# Every variant of the calibration program. Their names are those in ../cases.py.
+cmake_minimum_required(VERSION 3.25)
+project(gate_calibration CXX)
+find_package(benchmark REQUIRED)
+
+function(variant name)
+  add_executable(${name} rows.cpp)
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  target_compile_features(${name} PRIVATE cxx_std_17)
+  target_compile_options(${name} PRIVATE -falign-functions=64 -falign-loops=64)
+  target_link_libraries(${name} PRIVATE benchmark::benchmark)
+endfunction()
+
+variant(base)
+variant(rebuilt PADDING)
+foreach(row multiply store sort chase)
+  foreach(percent 1 5 10)
+    variant(${row}_${percent} SLOW_ROW="${row}" EXTRA_ROUNDS=${percent})
+  endforeach()
+endforeach()

@@ -1,0 +1,154 @@
+"""Compares two stored runs.
+
+The intervals here describe the scatter within each run. Whatever the machine did differently
+between the runs is in the ratio and not in the interval, hence the wide default threshold.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from statistics import NormalDist, fmean, stdev
+
+import numpy as np
+from scipy.special import stdtrit
+
+from graybench.comparison.report import Report
+from graybench.comparison.verdicts import Estimate, Finding, Rule, Verdict, matches, missing
+from graybench.errors import UserError
+from graybench.results import Benchmark, Results
+
+MIN_REPETITIONS = 5
+_QUANTILE = 0.975
+_MAX_SAMPLES = 1000  # a side: every sample is set against every other
+_BUILD_KEYS = ("gray_compiler", "gray_flags", "gray_build_type", "gray_simd_target")
+
+
+def compare(
+    old: Results,
+    new: Results,
+    rule: Rule,
+    selection: re.Pattern[str],
+    allow_removed: Sequence[re.Pattern[str]] = (),
+    same_machine: bool = False,
+) -> Report:
+    for results in (old, new):
+        if not results.benchmarks:
+            raise UserError(f"{results.source}: it holds no benchmarks")
+    every_name = [*new.benchmarks, *old.benchmarks, *new.unavailable, *old.unavailable]
+    names = [name for name in dict.fromkeys(every_name) if matches(selection, name)]
+    if not names:
+        raise UserError(f"no benchmark matches {selection.pattern!r}")
+
+    difference = "" if same_machine else machine_difference(old, new)
+    findings = [
+        _unmatched(name, old, new, allow_removed)
+        or _judge(old.benchmarks[name], new.benchmarks[name], rule, bool(difference))
+        for name in names
+    ]
+    notes = [
+        "Unpaired runs are weaker evidence than the gate's: a change in the machine's load looks "
+        "like a change in the code.",
+        f"Threshold {rule.threshold_percent:g}%; 95% intervals, row by row.",
+    ]
+    if difference:
+        notes.append(f"The machines differ: {difference}. If they do not, pass --same-machine.")
+    notes += [
+        f"The builds differ in {key}: {old.context[key]} against {new.context[key]}."
+        for key in _BUILD_KEYS
+        if key in old.context and key in new.context and old.context[key] != new.context[key]
+    ]
+    return Report(old.source, new.source, "unpaired", findings, notes)
+
+
+def machine_difference(old: Results, new: Results) -> str:
+    if old.machine != new.machine:
+        return f"{old.machine} against {new.machine}"
+    if old.machine.cpu:
+        return ""
+    # Without a CPU model, two kinds of machine can look alike; weaker signs have to serve.
+    hosts = [results.context.get("host_name") for results in (old, new)]
+    if all(hosts) and hosts[0] != hosts[1]:
+        return f"host {hosts[0]} against {hosts[1]}"
+    rates = [
+        rate
+        for results in (old, new)
+        if isinstance(rate := results.context.get("mhz_per_cpu"), int)
+        and not results.context.get("cpu_scaling_enabled")
+    ]
+    if rates and 10 * max(rates) > 11 * min(rates):
+        return f"{rates[0]} MHz against {rates[-1]} MHz"
+    return ""
+
+
+def _unmatched(
+    name: str, old: Results, new: Results, allow_removed: Sequence[re.Pattern[str]]
+) -> Finding | None:
+    """The finding for a row that lacks a time on either side."""
+    sides = {"new": new, "old": old}
+    rows = {side: each.benchmarks[name] for side, each in sides.items() if name in each.benchmarks}
+    for side, row in rows.items():
+        if row.error:
+            return Finding(name, Verdict.ERROR, f"in {side}: {row.error}")
+    for side, results in sides.items():
+        if name in results.unavailable:
+            return Finding(name, Verdict.UNAVAILABLE, f"in {side}: {results.unavailable[name]}")
+    for side, row in rows.items():
+        if row.skipped:
+            return Finding(name, Verdict.SKIPPED, f"in {side}: {row.skipped}")
+    if "new" not in rows:
+        return missing(name, allow_removed)
+    if "old" not in rows:
+        return Finding(name, Verdict.NEW, head=rows["new"].time())
+    return None
+
+
+def _judge(old: Benchmark, new: Benchmark, rule: Rule, machines_differ: bool) -> Finding:
+    repetitions = min(old.repetitions, new.repetitions)
+    estimate = Estimate(new.time() / old.time())
+    verdict = Verdict.UNDECIDED
+    if machines_differ:
+        note = "the machines differ"
+    elif repetitions < MIN_REPETITIONS:
+        note = f"needs {MIN_REPETITIONS} repetitions a side"
+    elif old.samples and new.samples:
+        estimate = rank_estimate(old.times(), new.times())
+        verdict, note = rule.final_verdict(estimate)
+    elif (before := _moments(old)) and (after := _moments(new)):
+        estimate = _welch_estimate(before, after, repetitions)
+        verdict, note = rule.final_verdict(estimate)
+        note = note or "from mean and stddev"
+    else:
+        note = "only aggregates, and no mean and stddev among them"
+    threshold = rule.threshold_percent
+    return Finding(
+        old.full_name, verdict, note, estimate, old.time(), new.time(), repetitions, threshold
+    )
+
+
+def rank_estimate(old: Sequence[float], new: Sequence[float]) -> Estimate:
+    """Hodges and Lehmann's ratio, with the interval that inverts the U-test."""
+    before, after = (np.sort(side)[:: math.ceil(len(side) / _MAX_SAMPLES)] for side in (old, new))
+    ratios = np.sort(np.divide.outer(after, before), axis=None)
+    spread = math.sqrt(ratios.size * (before.size + after.size + 1) / 12)
+    beyond = int(ratios.size / 2 - NormalDist().inv_cdf(_QUANTILE) * spread - 0.5)
+    return Estimate(float(np.median(ratios)), float(ratios[beyond]), float(ratios[-1 - beyond]))
+
+
+def _moments(row: Benchmark) -> tuple[float, float] | None:
+    """The mean time, and its relative standard error."""
+    if row.samples:
+        mean, deviation = fmean(row.times()), stdev(row.times())
+    elif {"mean", "stddev"} <= row.aggregates.keys():
+        mean, deviation = (row.aggregates[key].time(row.clock) for key in ("mean", "stddev"))
+    else:
+        return None
+    # n positive times cannot deviate by more than sqrt(n) times their mean.
+    most = mean * math.sqrt(row.repetitions)
+    return (mean, deviation / most) if 0 <= deviation < most < math.inf else None
+
+
+def _welch_estimate(old: tuple[float, float], new: tuple[float, float], count: int) -> Estimate:
+    """A t interval on the logarithm, with the fewer degrees of freedom of the two sides."""
+    ratio = new[0] / old[0]
+    factor = math.exp(stdtrit(count - 1, _QUANTILE) * math.hypot(old[1], new[1]))
+    return Estimate(ratio, ratio / factor, ratio * factor)

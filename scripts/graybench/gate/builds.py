@@ -1,0 +1,119 @@
+"""From what the user named (a revision, a source directory or an executable) to an executable.
+
+Builds live in the user's cache directory, so neither the work tree nor .git is written to.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from graybench import cmake, git, process
+from graybench.errors import UserError
+from graybench.gate.config import BuildSettings
+
+_BUILDS_KEPT = 12
+_TOOLCHAIN_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "PATH")
+
+
+@dataclass(frozen=True)
+class Version:
+    label: str
+    kind: Literal["executable", "directory", "revision"]
+    path: Path  # for a revision, its repository
+    commit: str = ""
+
+
+def identify(word: str) -> Version:
+    path = Path(word).absolute()
+    is_executable = path.is_file() and os.access(path, os.X_OK)
+    commit, repository = git.commit_of(word), git.top_level()
+    if commit and repository:
+        if is_executable or (path / "CMakeLists.txt").is_file():
+            raise UserError(f"{word} is both a revision and a path; write {word}^0 or ./{word}")
+        label = commit[:10] if commit.startswith(word) else f"{word} ({commit[:10]})"
+        return Version(label, "revision", repository, commit)
+    if is_executable:
+        return Version(word, "executable", path)
+    if word and path.is_dir():
+        return Version(word, "directory", path.resolve())
+    if path.is_file():
+        raise UserError(f"{word} is not executable; for stored results, use `compare`")
+    where = "this repository" if repository else "a repository: the current directory is in none"
+    raise UserError(f"{word!r} is not an executable, a directory or a revision of {where}")
+
+
+def default_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graybench"
+
+
+def executable(version: Version, settings: BuildSettings, cache: Path) -> Path:
+    """Builds the version if need be. The build tool checks even a cached one, which is quick."""
+    if version.kind == "executable":
+        return version.path
+    toolchain = [os.environ.get(name) for name in _TOOLCHAIN_VARIABLES]
+    identity = repr((version.commit or version.path, settings, toolchain))
+    builds = cache.absolute() / "gate-builds"
+    entry = builds / hashlib.sha256(identity.encode()).hexdigest()[:16]
+    with _exclusive(entry) as cached:
+        print(f"{'updating' if cached else 'building'} {version.label}", file=sys.stderr)
+        source = _check_out(version, entry / "source") if version.commit else version.path
+        try:
+            cmake.build(
+                source / settings.source, entry / "build", settings.target, settings.cmake_args
+            )
+        except UserError as error:
+            raise UserError(f"{version.label}: {error}") from error
+    _prune(builds)
+    built = entry / "build" / (settings.executable or settings.target)
+    if not built.is_file():
+        raise UserError(f"the build made no {built}; set `executable` under [build] in the config")
+    return built
+
+
+@contextmanager
+def _exclusive(entry: Path) -> Iterator[bool]:
+    """Locks a cache entry, and says whether it holds an earlier build."""
+    entry.mkdir(parents=True, exist_ok=True)
+    with (entry / "lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        # A killed compiler leaves half an object file, which Make takes for a whole one.
+        unfinished = entry / "unfinished"
+        if unfinished.exists():
+            for part in ("source", "build"):
+                shutil.rmtree(entry / part, ignore_errors=True)
+        unfinished.touch()
+        try:
+            yield (entry / "build").exists()
+        except UserError:
+            unfinished.unlink()
+            raise
+        unfinished.unlink()
+
+
+def _check_out(version: Version, directory: Path) -> Path:
+    """A repository of one commit, so that a build that asks git for its version is told right."""
+    if not (directory.parent / "build").exists():
+        # Git's hooks export GIT_DIR and the like, which would aim these at the user's repository.
+        own = (git.ask("rev-parse", "--local-env-vars") or "").split()
+        env = {key: value for key, value in os.environ.items() if key not in own}
+        directory.mkdir(exist_ok=True)
+        for step in (
+            ["init", "--quiet"],
+            ["fetch", "--quiet", "--depth=1", str(version.path), version.commit],
+            ["checkout", "--quiet", "--detach", version.commit],
+        ):
+            process.check(["git", "-C", directory, *step], f"checking out {version.label}", env)
+    return directory
+
+
+def _prune(builds: Path) -> None:
+    by_last_use = sorted(builds.iterdir(), key=lambda entry: entry.stat().st_mtime)
+    for entry in by_last_use[:-_BUILDS_KEPT]:
+        shutil.rmtree(entry, ignore_errors=True)

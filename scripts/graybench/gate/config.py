@@ -1,0 +1,146 @@
+"""The gate's settings: their defaults, and gate.toml."""
+
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from graybench.comparison.verdicts import matches
+from graybench.errors import UserError
+
+FILE_NAME = "gate.toml"
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class RowSettings:
+    """What an `[[override]]` can change."""
+
+    threshold_percent: float = 2.0
+    margin_percent: float = 3.0
+    instructions_threshold_percent: float = 0.5
+    min_time_seconds: float = 0.002
+    timeout_seconds: float = 60.0
+    pin: bool | None = None  # None: unless the row's name shows that it may use threads
+
+
+@dataclass(frozen=True)
+class BuildSettings:
+    source: str = "."
+    target: str = "bench_gray"
+    executable: str = ""  # within the build directory; by default the target's name
+    cmake_args: tuple[str, ...] = ("-DGRAY_BUILD_TESTS=OFF",)
+
+
+@dataclass(frozen=True)
+class Config:
+    filter: str = "."
+    args: tuple[str, ...] = ()
+    allow_removed: tuple[re.Pattern[str], ...] = ()
+    time_budget_seconds: float = 170.0
+    false_alarm_percent: float = 1.0
+    rows: RowSettings = RowSettings()
+    overrides: tuple[tuple[re.Pattern[str], Mapping[str, Any]], ...] = ()
+    build: BuildSettings = BuildSettings()
+
+    def for_row(self, name: str) -> RowSettings:
+        """Every override that matches applies, the last one last."""
+        settings = self.rows
+        for pattern, changes in self.overrides:
+            if matches(pattern, name):
+                settings = replace(settings, **changes)
+        return settings
+
+
+def load_config(path: Path) -> Config:
+    try:
+        return _config(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path}: not UTF-8 text, which TOML has to be") from error
+    except ValueError as error:
+        raise UserError(f"{path}: {error}") from error
+
+
+def _config(table: dict[str, Any]) -> Config:
+    version = table.pop("format_version", FORMAT_VERSION)
+    if version != FORMAT_VERSION:
+        raise ValueError(f"format_version is {version!r}, and this gate reads {FORMAT_VERSION}")
+    values = _read(table, {**_SUITE_KEYS, **_ROW_KEYS})
+    rows = RowSettings(**{key: values.pop(key) for key in _ROW_KEYS if key in values})
+    return Config(rows=rows, overrides=values.pop("override", ()), **values)
+
+
+_Reader = Callable[[Any], Any]
+
+
+def _read(table: Any, readers: Mapping[str, _Reader]) -> dict[str, Any]:
+    """Checks and converts each value. A misspelt key must not leave a default quietly in force."""
+    values = {}
+    for key, value in _of_type(dict, "a table")(table).items():
+        if key not in readers:
+            raise ValueError(f"unknown key {key!r}; the keys here are {', '.join(readers)}")
+        try:
+            values[key] = readers[key](value)
+        except (ValueError, re.error) as error:
+            raise ValueError(f"{key}: {error}") from error
+    return values
+
+
+def _of_type(kind: type, description: str) -> _Reader:
+    def read(value: Any) -> Any:
+        if not isinstance(value, kind):
+            raise ValueError(f"expected {description}, found {value!r}")
+        return value
+
+    return read
+
+
+def _number(least: float, most: float) -> _Reader:
+    def read(value: Any) -> float:
+        if type(value) not in (int, float) or not least <= value <= most:
+            raise ValueError(f"expected a number from {least:g} to {most:g}, found {value!r}")
+        return float(value)
+
+    return read
+
+
+def _list_of(read: _Reader) -> _Reader:
+    return lambda values: tuple(map(read, _of_type(list, "a list")(values)))
+
+
+_text = _of_type(str, "text in quotes")
+
+
+def _pattern(value: Any) -> re.Pattern[str]:
+    return re.compile(_text(value))
+
+
+def _override(table: Any) -> tuple[re.Pattern[str], dict[str, Any]]:
+    changes = _read(table, {"match": _pattern, **_ROW_KEYS})
+    if "match" not in changes:
+        raise ValueError("each one needs a `match` pattern")
+    return changes.pop("match"), changes
+
+
+_ROW_KEYS = {
+    "threshold_percent": _number(0, 1e6),
+    "margin_percent": _number(0, 1e6),
+    "instructions_threshold_percent": _number(0, 1e6),
+    "min_time_seconds": _number(1e-6, 1e6),
+    "timeout_seconds": _number(1e-3, 1e6),
+    "pin": _of_type(bool, "true or false"),
+}
+_BUILD_KEYS = {"source": _text, "target": _text, "executable": _text, "cmake_args": _list_of(_text)}
+_SUITE_KEYS: dict[str, _Reader] = {
+    "filter": _text,
+    "args": _list_of(_text),
+    "allow_removed": _list_of(_pattern),
+    "time_budget_seconds": _number(1e-3, 1e6),
+    "false_alarm_percent": _number(1e-6, 50),
+    "override": _list_of(_override),
+    "build": lambda table: BuildSettings(**_read(table, _BUILD_KEYS)),
+}

@@ -1,0 +1,65 @@
+"""Matches the two programs' rows, and has those that both can run judged."""
+
+import time
+from functools import partial
+
+from graybench.comparison.verdicts import Finding, Verdict, missing
+from graybench.errors import UserError
+from graybench.gate import instructions, paired
+from graybench.gate.config import Config
+from graybench.gate.program import NotMeasuredError, Program
+
+
+def judge(
+    base: Program, head: Program, config: Config, by_instructions: bool
+) -> tuple[list[Finding], list[str]]:
+    """A finding for every selected row, in the programs' order, and notes on the method."""
+    start = time.monotonic()
+    before, after = (
+        program.list_rows(config.filter, config.rows.timeout_seconds) for program in (base, head)
+    )
+    unavailable = {**before.unavailable, **after.unavailable}
+    names = list(dict.fromkeys([*after.names, *before.names, *unavailable]))
+    if not names:
+        raise UserError(f"no benchmark matches {config.filter!r}: {after.complaint}")
+
+    findings, common = [], []
+    for name in names:
+        if name in unavailable:
+            side = "head" if name in after.unavailable else "base"
+            findings.append(Finding(name, Verdict.UNAVAILABLE, f"in {side}: {unavailable[name]}"))
+        elif name not in after.names:
+            findings.append(missing(name, config.allow_removed))
+        elif name not in before.names:
+            findings.append(_try_new(name, head, config))
+        else:
+            common.append(name)
+
+    if by_instructions:
+        findings += instructions.decide(common, base, head, config)
+        method = (
+            "Instructions per iteration in the timed region, counted by Callgrind; "
+            f"threshold {config.rows.instructions_threshold_percent:g}%"
+        )
+    else:
+        findings += paired.decide(common, partial(paired.time_pair, base, head, config), config)
+        method = (
+            "Median of head/base over pairs of fresh processes; "
+            f"threshold {config.rows.threshold_percent:g}%; chance of a false alarm in the "
+            f"whole suite at most {config.false_alarm_percent:g}%"
+        )
+    notes = [f"{method}. Took {time.monotonic() - start:.0f} s."]
+    if overridden := sum(config.for_row(name) != config.rows for name in common):
+        notes.append(f"The config overrides the settings of {overridden} of these rows.")
+    order = {name: index for index, name in enumerate(names)}
+    return sorted(findings, key=lambda finding: order[finding.name]), notes
+
+
+def _try_new(name: str, head: Program, config: Config) -> Finding:
+    """A new row is run once: if it errored unnoticed, it would fail the next change's gate."""
+    settings = config.for_row(name)
+    try:
+        head.measure(name, settings.min_time_seconds, settings.timeout_seconds)
+    except NotMeasuredError as error:
+        return error.finding
+    return Finding(name, Verdict.NEW)
