@@ -1,6 +1,12 @@
 """Builds Google Benchmark result documents for tests."""
 
 import json
+from pathlib import Path
+
+import pytest
+
+PUBLIC = Path(__file__).parents[3] / "shared" / "benchmark-json"
+needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public examples are absent")
 
 
 def row(name, time=100.0, **fields):

@@ -3,18 +3,14 @@
 import json
 import math
 import random
-from pathlib import Path
 
 import pytest
-from documents import aggregate, document, row, write
+from documents import PUBLIC, aggregate, document, needs_public, row, write
 
 from graybench.ceilings import ceiling_name, share_of_ceiling
 from graybench.errors import UserError
 from graybench.loader import load, parse
 from graybench.results import short_name
-
-PUBLIC = Path(__file__).parents[3] / "shared" / "benchmark-json"
-public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public examples are absent")
 
 
 def benchmarks(*rows):
@@ -139,7 +135,7 @@ def test_any_value_in_any_field_is_read_or_refused():
     assert 0 < refused < 1000
 
 
-@public
+@needs_public
 @pytest.mark.parametrize(
     ("file", "count", "name", "samples", "seconds"),
     [
@@ -160,7 +156,7 @@ def test_public_examples(file, count, name, samples, seconds):
     assert results.find(name).time() == pytest.approx(seconds, rel=1e-5)
 
 
-@public
+@needs_public
 def test_public_example_without_times_is_refused():
     with pytest.raises(UserError, match=r"gbench_test4_run\.json: .* has no real_time"):
         load(PUBLIC / "gbench_test4_run.json")

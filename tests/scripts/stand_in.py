@@ -1,0 +1,48 @@
+"""Small executables that answer like a Google Benchmark program, with times that are made up.
+
+They are shell scripts, since a test starts dozens of them.
+"""
+
+import json
+import shlex
+
+from documents import document, row
+
+_SCRIPT = r"""#!/bin/sh
+filter=.
+for argument; do
+  case $argument in
+    --benchmark_filter=*) filter=${argument#*=} ;;
+    --benchmark_out=*) out=${argument#*=} ;;
+    --benchmark_list_tests*) list=1 ;;
+  esac
+done
+@PROLOGUE@
+names=$(printf '%s\n' @NAMES@ | grep -E -- "$filter") || { echo "no match" >&2; exit @NO_MATCH@; }
+[ -z "$list" ] || { printf '%s\n' "$names"; exit; }
+case $names in
+@CASES@
+esac
+"""
+
+
+def script(rows, prologue="", no_match_status=0):
+    """`rows` maps a name to its time, to fields for its JSON row, or to a shell command."""
+    cases = []
+    for name, answer in rows.items():
+        if not isinstance(answer, str):
+            entry = row(name, **answer) if isinstance(answer, dict) else row(name, answer)
+            answer = f'printf %s {shlex.quote(json.dumps(document([entry])))} >"$out"'
+        cases.append(f"  {shlex.quote(name)}) {answer} ;;")
+    return (
+        _SCRIPT.replace("@PROLOGUE@", prologue)
+        .replace("@NO_MATCH@", str(no_match_status))
+        .replace("@NAMES@", shlex.join(rows))
+        .replace("@CASES@", "\n".join(cases))
+    )
+
+
+def stand_in(path, rows, **options):
+    path.write_text(script(rows, **options))
+    path.chmod(0o755)
+    return path

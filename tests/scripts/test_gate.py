@@ -1,0 +1,172 @@
+"""The gate from its command line to its reports, on stand-in executables."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+from stand_in import stand_in
+from tools import graybench, judged, verdicts
+
+from graybench.errors import UserError
+from graybench.gate.config import load_config
+
+
+@pytest.fixture(autouse=True)
+def in_scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def gate(base, head, *flags, config=None, **options):
+    """The words of a gate on two stand-ins."""
+    if config is not None:
+        Path("settings.toml").write_text(config)
+        flags += ("--config", "settings.toml")
+    sides = stand_in(Path("old"), base, **options), stand_in(Path("new"), head, **options)
+    return ("gate", *sides, *flags)
+
+
+def test_each_row_gets_its_verdict(capsys):
+    status, rows = judged(*gate({"a": 100, "a2": 100, "c": 100}, {"a": 110, "a2": 100, "c": 50}))
+    assert status == 1
+    assert [row["verdict"] for row in rows.values()] == ["slower", "unchanged", "faster"]
+    assert rows["a"]["interval"] == pytest.approx([1.1, 1.1])
+    assert (rows["a"]["base"], rows["a"]["head"]) == pytest.approx((100e-9, 110e-9))
+    assert "Regression: 1 slower, 1 faster, 1 unchanged" in capsys.readouterr().out
+
+
+def test_new_rows_pass_and_vanished_ones_do_not():
+    assert verdicts(*gate({"a": 1}, {"a": 1, "b": 1})) == (0, {"a": "unchanged", "b": "new"})
+    assert verdicts(*gate({"a": 1}, {"b": 1})) == (2, {"a": "vanished", "b": "new"})
+    allowed = gate({"a/real_time": 1}, {"b": 1}, config='allow_removed = ["^a$"]')
+    assert verdicts(*allowed) == (0, {"a/real_time": "removed", "b": "new"})
+
+
+@pytest.mark.parametrize("no_match_status", [0, 2])
+def test_a_filter_may_match_on_one_side_only_but_not_on_neither(no_match_status, capsys):
+    words = gate({"a": 1}, {"a": 1, "b": 1}, no_match_status=no_match_status)
+    assert verdicts(*words, "--filter", "b") == (0, {"b": "new"})
+    assert verdicts(*words, "--filter", "z") == (2, {})
+    assert "no benchmark matches 'z'" in capsys.readouterr().err
+
+
+def test_an_unavailable_row_has_not_vanished():
+    words = gate({"a": 1, "ring/n:8": 1}, {"a": 1})
+    stand_in(Path("new"), {"a": 1}, prologue="echo 'unavailable: ring/n:8: no ring: EPERM' >&2")
+    status, rows = judged(*words)
+    assert (status, rows["ring/n:8"]["verdict"]) == (0, "unavailable")
+    assert rows["ring/n:8"]["note"] == "in head: no ring: EPERM"
+
+
+def test_a_gate_that_measured_nothing_does_not_pass():
+    skipped = {"a": {"skipped": True, "skip_message": "no GPU"}}
+    assert verdicts(*gate(skipped, skipped)) == (2, {"a": "skipped"})
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        ({"time": 0, "error_occurred": True, "error_message": "wrong sum"}, "wrong sum"),
+        ("echo 'bad state' >&2; exit 2", "exit 2: bad state"),
+        ("kill -KILL $$", "Killed"),
+        ('echo \'{"benchmarks": [\' >"$out"', "cut short"),
+        ('echo \'{"benchmarks": []}\' >"$out"', "gave no result"),
+    ],
+)
+def test_a_failure_is_an_error_and_never_a_speed_up(answer, cause):
+    status, rows = judged(*gate({"a": 100}, {"a": answer, "added": answer}))
+    assert status == 2
+    for row in rows.values():
+        assert (row["verdict"], row["ratio"]) == ("error", None)
+        assert row["note"].startswith("in head") and cause in row["note"]
+
+
+def test_a_hung_row_is_killed_with_its_children():
+    os.mkfifo("alive")
+    reader = os.open("alive", os.O_RDONLY | os.O_NONBLOCK)
+    hang = {"a": "sleep 600 >alive & wait"}
+    status, rows = judged(*gate(hang, hang, config='[[override]]\nmatch="a"\ntimeout_seconds=0.2'))
+    assert status == 2
+    assert "hung" in rows["a"]["note"]
+    os.set_blocking(reader, True)
+    assert os.read(reader, 1) == b""  # The end comes only once no writer is left.
+    os.close(reader)
+
+
+def test_running_out_of_time_is_exit_3():
+    assert verdicts(*gate({"a": 1}, {"a": 1}, "--time-budget", "1e-9")) == (3, {"a": "undecided"})
+
+
+def test_pairs_share_one_cpu_and_come_in_both_orders():
+    log = '[ "$list" ] || echo "$filter ${0##*/} $(grep Cpus_allowed_list /proc/$$/status)" >>log'
+    rows = {"a": 1, "b/real_time": 1}
+    graybench(*gate(rows, rows, prologue=log, config="false_alarm_percent = 1e-6"))
+    runs = [line.split() for line in Path("log").read_text().splitlines()]
+    pairs = list(zip(runs[::2], runs[1::2], strict=True))
+    assert {(first[1], second[1]) for first, second in pairs} == {("old", "new"), ("new", "old")}
+    ours = Path("/proc/thread-self/status").read_text().split("Cpus_allowed_list:")[1].split()[0]
+    for (row, *_, cpus), (other_row, *_, other_cpus) in pairs:
+        assert (row, cpus) == (other_row, other_cpus)
+        assert cpus.isdigit() if row == "^a$" else cpus == ours
+
+
+def test_names_stay_text(capsys):
+    name = 'sort<a|b>/"$(touch x)"/[1]+{2}\\'
+    rows = {name: 1, "sort<a": 1}
+    status, found = verdicts(*gate(rows, rows, "--markdown", "out.md", prologue="echo banner"))
+    assert (status, found) == (0, dict.fromkeys(rows, "unchanged"))
+    assert name in capsys.readouterr().out
+    assert r'| sort\<a\|b\>/"\$(touch x)"/\[1\]+{2}\\ |' in Path("out.md").read_text()
+    assert not Path("x").exists()
+
+
+def test_two_executables_ignore_the_repository_s_config_and_the_library_s_variables(monkeypatch):
+    subprocess.run(["git", "init", "--quiet"], check=True)
+    Path("gate.toml").write_text('filter = "z"')
+    monkeypatch.setenv("BENCHMARK_DRY_RUN", "true")
+    words = gate({"a": 1}, {"a": 1}, prologue='[ -z "$BENCHMARK_DRY_RUN" ] || exit 9')
+    assert verdicts(*words) == (0, {"a": "unchanged"})
+
+
+def test_the_threshold_and_the_program_s_arguments_can_be_set():
+    words = gate({"a": 100}, {"a": 110}, config='args = ["-x"]', prologue='[ "$1" = -x ] || exit 9')
+    assert verdicts(*words, "--threshold", "15%") == (0, {"a": "unchanged"})
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [("absent", "not an executable"), ("plain", "use `compare`"), ("/bin/true", "no benchmarks")],
+)
+def test_a_bad_side_is_named_and_replaces_an_old_report(word, cause, capsys):
+    Path("plain").write_text("{}")
+    Path("out.md").write_text("No regression")
+    assert graybench("gate", stand_in(Path("old"), {"a": 1}), word, "--markdown", "out.md") == 2
+    assert cause in capsys.readouterr().err
+    assert cause in Path("out.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("treshold_percent = 3", "unknown key 'treshold_percent'"),
+        ('threshold_percent = "3%"', "threshold_percent: expected a number"),
+        ("threshold_percent = nan", "expected a number"),
+        ('allow_removed = "a"', "expected a list"),
+        ('allow_removed = ["("]', "allow_removed: missing"),
+        ("[[override]]\npin = true", "needs a `match`"),
+        ("[build]\ntarget = 1", "build: target: expected text"),
+        ("format_version = 2", "format_version is 2"),
+        ("filter = walk", "line 1"),
+    ],
+)
+def test_a_bad_config_is_named_with_its_cause(text, cause):
+    Path("bad.toml").write_text(text)
+    with pytest.raises(UserError, match=rf"bad\.toml: .*{cause}"):
+        load_config(Path("bad.toml"))
+
+
+def test_the_project_s_config_reads_the_same_when_saved_on_windows():
+    original = Path(__file__).parents[2] / "gate.toml"
+    Path("copy.toml").write_text(original.read_text(), "utf-8-sig", newline="\r\n")
+    assert load_config(Path("copy.toml")) == load_config(original)
+    assert load_config(original).build.target == "bench_gray"
