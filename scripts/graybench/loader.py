@@ -73,9 +73,11 @@ def _why_not_json(error: json.JSONDecodeError) -> str:
 def _field(record: _Row, key: str, kind: type | tuple[type, ...], default: Any = None) -> Any:
     """A value of the given type; required unless there is a default."""
     value = record.get(key, default)
+    if kind is int and isinstance(value, float) and value.is_integer():
+        return int(value)
     if isinstance(value, kind) and (kind is bool or not isinstance(value, bool)):
         return value
-    owner = f'"{record["name"]}"' if isinstance(record.get("name"), str) else "an entry"
+    owner = f'"{record["name"]}"' if isinstance(record.get("name"), str) else "the file"
     raise _MalformedError(
         f"{owner} has an invalid {key}: {value!r:.60}" if key in record else f"{owner} has no {key}"
     )
@@ -109,7 +111,9 @@ def _machine(context: _Row) -> Machine:
 
 def _benchmarks(entries: list[Any]) -> dict[str, Benchmark]:
     rows = _records(entries, "benchmarks")
-    names = {_field(row, "name", str) for row in rows}
+    if not all(isinstance(row.get("name"), str) for row in rows):
+        raise _MalformedError('an entry of "benchmarks" has no name')
+    names = {row["name"] for row in rows}
     repeated = {
         name.removesuffix("_mean")
         for name in names

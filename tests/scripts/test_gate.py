@@ -155,6 +155,7 @@ def test_a_bad_side_is_named_and_replaces_an_old_report(word, cause, capsys):
         ('allow_removed = ["("]', "allow_removed: missing"),
         ("[[override]]\npin = true", "needs a `match`"),
         ("[build]\ntarget = 1", "build: target: expected text"),
+        ('allow_removed = [""]', "allow_removed: it is empty"),
         ("format_version = 2", "format_version is 2"),
         ("filter = walk", "line 1"),
     ],

@@ -2,6 +2,7 @@
 
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 from tools import judged
@@ -53,8 +54,9 @@ def test_one_percent_more_is_caught_and_untimed_work_is_not_counted(programs):
     assert rows["row"]["base"] == pytest.approx(20000, abs=100)
 
 
-def test_threads_and_fixed_iterations_are_counted_per_iteration(programs):
-    counted = count(Program("base", programs[0]), "plain/iterations:3/threads:2", timeout=600)
+def test_threads_and_fixed_iterations_are_counted_even_after_an_exec(programs):
+    launcher = Program("base", Path("/usr/bin/env"), [str(programs[0])])
+    counted = count(launcher, "plain/iterations:3/threads:2", timeout=600)
     assert counted == pytest.approx(20000, rel=0.05)
 
 

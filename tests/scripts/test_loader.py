@@ -32,7 +32,7 @@ def test_short_names(full, short):
 
 def test_units_become_seconds_and_interleaved_rows_are_grouped():
     found = benchmarks(
-        row("b", 2, time_unit="ms", family_index=1),
+        row("b", 2, time_unit="ms", family_index=1.0),
         row("a", 3, time_unit="us", family_index=0, repetition_index=1),
         row("a", 1000, family_index=0, repetition_index=0),
         aggregate("a", "stddev", 1414),

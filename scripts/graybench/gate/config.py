@@ -115,8 +115,15 @@ def _list_of(read: _Reader) -> _Reader:
 _text = _of_type(str, "text in quotes")
 
 
+def _words(value: Any) -> str:
+    """An empty pattern would match every row, and an empty name is a slip."""
+    if not _text(value):
+        raise ValueError("it is empty")
+    return str(value)
+
+
 def _pattern(value: Any) -> re.Pattern[str]:
-    return re.compile(_text(value))
+    return re.compile(_words(value))
 
 
 def _override(table: Any) -> tuple[re.Pattern[str], dict[str, Any]]:
@@ -134,9 +141,14 @@ _ROW_KEYS = {
     "timeout_seconds": _number(1e-3, 1e6),
     "pin": _of_type(bool, "true or false"),
 }
-_BUILD_KEYS = {"source": _text, "target": _text, "executable": _text, "cmake_args": _list_of(_text)}
+_BUILD_KEYS = {
+    "source": _words,
+    "target": _words,
+    "executable": _words,
+    "cmake_args": _list_of(_words),
+}
 _SUITE_KEYS: dict[str, _Reader] = {
-    "filter": _text,
+    "filter": _words,
     "args": _list_of(_text),
     "allow_removed": _list_of(_pattern),
     "time_budget_seconds": _number(1e-3, 1e6),

@@ -28,7 +28,7 @@ _FINISH = "--dump-before=benchmark::State::FinishKeepRunning()"
 _PART = re.compile(r"^desc: Trigger: (.*)$(?s:.*?)^totals: (\d+)", re.MULTILINE)
 
 # Binding symbols on first use, and spinning while idle, would count as the row's work.
-_ENVIRONMENT = ("env", "LD_BIND_NOW=1", "OMP_WAIT_POLICY=passive")
+_ENVIRONMENT = {"LD_BIND_NOW": "1", "OMP_WAIT_POLICY": "passive"}
 _RUNS_IF_COUNTS_VARY = 5
 
 
@@ -81,13 +81,14 @@ def count(program: Program, name: str, timeout: float) -> float:
         callgrind = [
             *("valgrind", "--quiet", "--tool=callgrind", "--combine-dumps=yes", "--dump-line=no"),
             *(_BEGIN, _START, _PAUSE, _RESUME, _FINISH),
-            f"--callgrind-out-file={scratch}/%p",  # One file a process, in case the row forks.
+            "--trace-children=yes",  # New versions of the library exec themselves, to drop ASLR.
+            f"--callgrind-out-file={scratch}/%p",
         ]
-        row = program.measure(name, 1e-9, timeout, 2, under=[*_ENVIRONMENT, *callgrind])
+        row = program.measure(name, 1e-9, timeout, _ENVIRONMENT, repetitions=2, under=callgrind)
         dumps = [path.read_text(errors="replace") for path in Path(scratch).iterdir()]
     total = max((timed_total(_PART.findall(dump)) for dump in dumps), default=0)
     if not total:
-        cause = "Callgrind saw no timed region; is the program a script, or stripped?"
+        cause = "Callgrind saw no timed region; were the library's symbols stripped?"
         raise NotMeasuredError(name, Verdict.ERROR, f"in {program.side}: {cause}")
     if not row.samples:
         cause = "it reports only aggregates, which hide its number of iterations"

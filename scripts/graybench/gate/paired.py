@@ -88,12 +88,18 @@ def time_pair(base: Program, head: Program, config: Config, name: str) -> tuple[
     settings = config.for_row(name)
     with _on_one_cpu(_pinned(name, settings)):
         times = {
-            program.side: program.measure(
-                name, settings.min_time_seconds, settings.timeout_seconds
-            ).time()
+            program.side: time_row(program, name, settings)
             for program in random.sample([base, head], 2)
         }
     return times[base.side], times[head.side]
+
+
+def time_row(program: Program, name: str, settings: RowSettings) -> float:
+    # New versions of the library turn ASLR off. The stack's alignment would then follow from the
+    # length of the program's path, and favour the same side in every pair.
+    padding = {"GRAYBENCH_STACK_PADDING": "x" * random.randrange(4096)}
+    row = program.measure(name, settings.min_time_seconds, settings.timeout_seconds, padding)
+    return row.time()
 
 
 def _pinned(name: str, settings: RowSettings) -> bool:

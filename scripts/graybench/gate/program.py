@@ -60,10 +60,11 @@ class Program:
         name: str,
         min_time: float,
         timeout: float,
+        variables: Mapping[str, str],
         repetitions: int = 1,
         under: process.Command = (),
     ) -> Benchmark:
-        """Runs one row in a fresh process, which `under` may wrap."""
+        """Runs one row in a fresh process with these added variables, `under` a tool if given."""
 
         def failure(verdict: Verdict, cause: str) -> NotMeasuredError:
             return NotMeasuredError(name, verdict, f"in {self.side}: {cause}")
@@ -78,7 +79,7 @@ class Program:
                 f"--benchmark_out={out}",
                 "--benchmark_out_format=json",
             ]
-            finished = self._run(flags, timeout, under)
+            finished = self._run([*under, self.path], flags, timeout, variables)
             if finished.timed_out:
                 raise failure(Verdict.ERROR, f"hung: no result within {timeout:g} s")
             if reason := dict(_UNAVAILABLE.findall(finished.stderr)).get(name):
@@ -100,7 +101,7 @@ class Program:
 
     def _list(self, selection: str, timeout: float) -> process.Finished:
         flags = ["--benchmark_list_tests=true", f"--benchmark_filter={selection}"]
-        finished = self._run(flags, timeout)
+        finished = self._run([self.path], flags, timeout, {})
         if finished.timed_out:
             raise UserError(f"{self.path} hung: it listed no benchmarks within {timeout:g} s")
         if finished.status < 0:
@@ -108,8 +109,8 @@ class Program:
         return finished
 
     def _run(
-        self, flags: Sequence[str], timeout: float, under: process.Command = ()
+        self, command: process.Command, flags: list[str], timeout: float, extra: Mapping[str, str]
     ) -> process.Finished:
         # The library takes any flag from the environment too, BENCHMARK_DRY_RUN for one.
         env = {key: value for key, value in os.environ.items() if not key.startswith("BENCHMARK_")}
-        return process.run([*under, self.path, *self.args, *flags], timeout, env)
+        return process.run([*command, *self.args, *flags], timeout, {**env, **extra})

@@ -57,9 +57,8 @@ def judge(
 
 def _try_new(name: str, head: Program, config: Config) -> Finding:
     """A new row is run once: if it errored unnoticed, it would fail the next change's gate."""
-    settings = config.for_row(name)
     try:
-        head.measure(name, settings.min_time_seconds, settings.timeout_seconds)
+        paired.time_row(head, name, config.for_row(name))
     except NotMeasuredError as error:
         return error.finding
     return Finding(name, Verdict.NEW)
