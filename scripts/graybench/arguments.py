@@ -24,6 +24,17 @@ def regex(text: str) -> re.Pattern[str]:
         raise argparse.ArgumentTypeError(f"{text!r} is not a valid pattern: {error}") from error
 
 
+def add_filter(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--filter", type=regex, default="", metavar="REGEX", help="only these rows")
+
+
+def add_threshold(parser: argparse.ArgumentParser, default: float | None, shown: str = "") -> None:
+    meaning = f"the smallest change that counts (default: {shown or default})"
+    parser.add_argument(
+        "--threshold", type=percent, default=default, metavar="PERCENT", help=meaning
+    )
+
+
 def add_report_files(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", type=Path, metavar="FILE", help="also write the report as JSON")
     parser.add_argument(

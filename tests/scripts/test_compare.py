@@ -38,6 +38,12 @@ def test_threshold_filter_and_units(compare):
     assert verdicts(*words, "--filter", "z") == (2, {})
 
 
+def test_a_report_does_not_overwrite_an_input(compare):
+    words = compare(repeated("a", 100), repeated("a", 100))
+    assert graybench(*words, "--json", words[2]) == 2
+    assert graybench(*words) == 0
+
+
 def test_few_or_scattered_samples_are_undecided(compare):
     status, rows = judged(*compare(repeated("a", 100), repeated("a", 200, count=4)))
     assert (status, rows["a"]["note"]) == (3, "needs 5 repetitions a side")

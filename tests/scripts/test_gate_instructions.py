@@ -30,7 +30,7 @@ void plain(benchmark::State& state) {
   for (auto _ : state) NOPS(TIMED);
 }
 BENCHMARK(row);
-BENCHMARK(plain)->Iterations(3)->Threads(2);
+BENCHMARK(plain)->Iterations(3)->Threads(2)->ReportAggregatesOnly();
 BENCHMARK_MAIN();
 """
 

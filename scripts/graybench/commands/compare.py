@@ -14,16 +14,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Exit status: 0 no regression, 1 regression, 2 error, 3 undecided."
     parser.add_argument("old", metavar="OLD.json")
     parser.add_argument("new", metavar="NEW.json")
-    parser.add_argument(
-        "--filter", type=arguments.regex, default="", metavar="REGEX", help="only these rows"
-    )
-    parser.add_argument(
-        "--threshold",
-        type=arguments.percent,
-        default=10.0,
-        metavar="PERCENT",
-        help="the smallest change that counts (default: 10)",
-    )
+    arguments.add_filter(parser)
+    arguments.add_threshold(parser, default=10)
     parser.add_argument(
         "--allow-removed",
         type=arguments.regex,

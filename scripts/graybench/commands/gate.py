@@ -30,12 +30,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--instructions", action="store_true", help="count instructions with Callgrind, not time"
     )
-    parser.add_argument(
-        "--threshold",
-        type=arguments.percent,
-        metavar="PERCENT",
-        help="the smallest change that counts (default: 2; with --instructions, 0.5)",
-    )
+    arguments.add_threshold(parser, None, "the config's, else 2; with --instructions, 0.5")
     parser.add_argument(
         "--time-budget",
         type=arguments.positive,

@@ -40,16 +40,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
     report.add_argument("--out", type=Path, metavar="DIR", help="default: `report` in the store")
-    report.add_argument(
-        "--filter", type=arguments.regex, default="", metavar="REGEX", help="only these rows"
-    )
-    report.add_argument(
-        "--threshold",
-        type=arguments.percent,
-        default=1.0,
-        metavar="PERCENT",
-        help="the smallest lasting change to mark (default: 1)",
-    )
+    arguments.add_filter(report)
+    arguments.add_threshold(report, default=1)
     arguments.add_report_files(report)
 
     sync.add_argument("--branch", default="benchmark-history", help="default: %(default)s")

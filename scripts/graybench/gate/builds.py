@@ -19,7 +19,7 @@ from graybench.errors import UserError
 from graybench.gate.config import BuildSettings
 
 _BUILDS_KEPT = 12
-_TOOLCHAIN_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "PATH")
+_TOOLCHAIN_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH")
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def executable(version: Version, settings: BuildSettings, cache: Path) -> Path:
     """Builds the version if need be. The build tool checks even a cached one, which is quick."""
     if version.kind == "executable":
         return version.path
-    toolchain = [os.environ.get(name) for name in _TOOLCHAIN_VARIABLES]
+    toolchain = [*map(os.environ.get, _TOOLCHAIN_VARIABLES), *map(shutil.which, ("c++", "cmake"))]
     identity = repr((version.commit or version.path, settings, toolchain))
     builds = cache.absolute() / "gate-builds"
     entry = builds / hashlib.sha256(identity.encode()).hexdigest()[:16]

@@ -5,6 +5,7 @@ program needs no changes. A minimum time of a nanosecond makes every repetition 
 whatever the machine's speed; the first repetition warms up, and the second is counted.
 """
 
+import math
 import re
 import shutil
 import tempfile
@@ -90,10 +91,12 @@ def count(program: Program, name: str, timeout: float) -> float:
     if not total:
         cause = "Callgrind saw no timed region; were the library's symbols stripped?"
         raise NotMeasuredError(name, Verdict.ERROR, f"in {program.side}: {cause}")
-    if not row.samples:
-        cause = "it reports only aggregates, which hide its number of iterations"
+    if row.samples:
+        return total / max(row.samples[-1].iterations, 1)
+    if "/min_time:" in name:
+        cause = "it sets its own minimum time, and its aggregates hide how many iterations ran"
         raise NotMeasuredError(name, Verdict.ERROR, f"in {program.side}: {cause}")
-    return total / max(row.samples[-1].iterations, 1)
+    return total / math.prod(map(int, re.findall(r"/(?:iterations|threads):(\d+)", name)))
 
 
 def timed_total(parts: Iterable[tuple[str, str]]) -> int:
