@@ -44,6 +44,15 @@ def test_a_report_does_not_overwrite_an_input(compare):
     assert graybench(*words) == 0
 
 
+def test_a_changed_row_is_also_set_against_its_ceiling(compare):
+    def run(walk, limit):
+        rows = repeated("walk/xor/n:8", walk, bytes_per_second=1 / walk)
+        return rows + repeated("limit/store_l1", limit, bytes_per_second=1 / limit)
+
+    _, rows = judged(*compare(run(100, 10), run(300, 20)))
+    assert rows["walk/xor/n:8"]["note"] == "1.500 relative to its ceiling"
+
+
 def test_few_or_scattered_samples_are_undecided(compare):
     status, rows = judged(*compare(repeated("a", 100), repeated("a", 200, count=4)))
     assert (status, rows["a"]["note"]) == (3, "needs 5 repetitions a side")

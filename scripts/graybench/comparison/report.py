@@ -136,8 +136,8 @@ def publish(compare: Callable[[], Report], blank: Report, args: Namespace) -> Ex
     A failure is written too, into `blank`: an earlier run's verdict must not stay in those files.
     """
     inputs = {Path(side).resolve() for side in (blank.base, blank.head)}
-    for output in filter(None, (args.json, args.markdown)):
-        if output.resolve() in inputs:
+    for output in (args.json, args.markdown):
+        if output and output.resolve() in inputs:
             raise UserError(f"the report would overwrite {output}, which is being compared")
     try:
         report = compare()

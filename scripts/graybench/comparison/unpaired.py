@@ -7,11 +7,13 @@ between the runs is in the ratio and not in the interval, hence the wide default
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from statistics import NormalDist, fmean, stdev
 
 import numpy as np
 from scipy.special import stdtrit
 
+from graybench.ceilings import share_of_ceiling
 from graybench.comparison.report import Report
 from graybench.comparison.verdicts import Estimate, Finding, Rule, Verdict, matches, missing
 from graybench.errors import UserError
@@ -45,6 +47,7 @@ def compare(
         or _judge(old.benchmarks[name], new.benchmarks[name], rule, bool(difference))
         for name in names
     ]
+    findings = [_against_ceiling(finding, old, new) for finding in findings]
     notes = [
         "Unpaired runs are weaker evidence than the gate's: a change in the machine's load looks "
         "like a change in the code.",
@@ -123,6 +126,17 @@ def _judge(old: Benchmark, new: Benchmark, rule: Rule, machines_differ: bool) ->
     return Finding(
         old.full_name, verdict, note, estimate, old.time(), new.time(), repetitions, threshold
     )
+
+
+def _against_ceiling(finding: Finding, old: Results, new: Results) -> Finding:
+    """Where a row's ceiling moved with it, the cause is likely the machine. Let the reader see."""
+    if finding.verdict not in (Verdict.SLOWER, Verdict.FASTER):
+        return finding
+    before, after = (share_of_ceiling(run.benchmarks[finding.name], run) for run in (old, new))
+    if not before or not after:
+        return finding
+    remark = f"{before / after:.3f} relative to its ceiling"
+    return replace(finding, note="; ".join(filter(None, [finding.note, remark])))
 
 
 def rank_estimate(old: Sequence[float], new: Sequence[float]) -> Estimate:
