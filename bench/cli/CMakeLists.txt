@@ -1,0 +1,18 @@
+find_package(CLI11 REQUIRED)
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+
+add_executable(gray_cli
+  command_line.cpp
+  main.cpp
+  options.cpp
+  output.cpp
+  progress.cpp
+
+  emit.cpp
+  list.cpp
+  verify.cpp
+)
+set_target_properties(gray_cli PROPERTIES OUTPUT_NAME gray)
+target_compile_definitions(gray_cli PRIVATE GRAY_VERSION="${PROJECT_VERSION}")
+target_link_libraries(gray_cli PRIVATE gray::gray CLI11::CLI11 fmt::fmt Threads::Threads)

@@ -1,0 +1,48 @@
+// Subcommands and their arguments. CLI11 does the parsing, behind this header, so that its large
+// source is compiled once and not for every subcommand.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace gray::cli {
+
+enum class Exit { done = 0, no = 1, failed = 2, undecided = 3 };
+
+struct Parameter {
+  /// "N" is positional, "[FILE]" is positional and optional, "--name" is an option.
+  std::string name;
+  std::string help;
+  std::string value{};  ///< What help calls an option's value. An option without one is a flag.
+  std::string alias{};  ///< A second spelling of an option.
+};
+
+/// The parameters that were given, by name, as text.
+class Arguments {
+ public:
+  explicit Arguments(std::map<std::string, std::string> given) : given_(std::move(given)) {}
+
+  bool has(const std::string& name) const { return given_.contains(name); }
+  const std::string& operator[](const std::string& name) const { return given_.at(name); }
+  std::string get(const std::string& name, const std::string& otherwise) const {
+    return has(name) ? given_.at(name) : otherwise;
+  }
+
+ private:
+  std::map<std::string, std::string> given_;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  Exit (*run)(const Arguments& arguments);
+};
+
+/// Runs the command that the words name. Throws on bad usage.
+Exit run_command(std::span<const Command> commands, int argc, const char* const* argv);
+
+}  // namespace gray::cli

@@ -1,0 +1,105 @@
+// gray emit: writes the reflected walk.
+#include "gray/emit.hpp"
+
+#include <fmt/format.h>
+
+#include "commands.hpp"
+#include "gray/error.hpp"
+#include "gray/simd.hpp"
+#include "options.hpp"
+#include "output.hpp"
+#include "progress.hpp"
+
+namespace gray::cli {
+namespace {
+
+Ranks read_ranks(const Arguments& arguments, Rank lines) {
+  constexpr Rank any = ~Rank{0};
+  const Rank first = parse_number(arguments.get("--first", "0"), "--first", 0, any);
+  if (first >= lines) {
+    throw Error(fmt::format("--first {} is past the end: the last rank is {}", first, lines - 1));
+  }
+  if (!arguments.has("--count")) return {first, lines};
+  const Rank count = parse_number(arguments["--count"], "--count", 0, any);
+  if (count > lines - first) {
+    throw Error(fmt::format("--count {} from rank {} runs past the end: the last rank is {}", count,
+                            first, lines - 1));
+  }
+  return {first, first + count};
+}
+
+Emission read_emission(const Arguments& arguments) {
+  const Spelling spelling = read_spelling(arguments, read_bits(arguments));
+  const Rules rules = read_rules(arguments, spelling);
+  Emission job{
+      .spelling = spelling,
+      .ranks = read_ranks(arguments, state_count(spelling.n) + (rules.closed ? 1 : 0)),
+      .start = rules.start,
+      .threads = static_cast<int>(
+          parse_number(arguments.get("--threads", "1"), "--threads", 1, max_threads)),
+  };
+  if (arguments.has("--strategy")) {
+    job.strategy = &find_named(strategies(), arguments["--strategy"], "strategy");
+    if (arguments.has("--first") && !job.strategy->can_seek) {
+      throw Error(
+          fmt::format("strategy {} cannot seek, so it takes no --first", job.strategy->name));
+    }
+  }
+  if (arguments.has("--encoder")) {
+    job.encoder = &find_named(encoders(), arguments["--encoder"], "encoder");
+  }
+  return resolve(job);
+}
+
+Exit run(const Arguments& arguments) {
+  if (arguments.has("--simd")) force_simd_target(arguments["--simd"]);
+  Emission job = read_emission(arguments);
+  if (arguments.has("--encoder") && job.encoder == nullptr) {
+    say(fmt::format("note: --encoder has no effect on --format {}, which has no letters",
+                    arguments["--format"]));
+  }
+
+  Output output(arguments, job.bytes());
+  {
+    const Destination to = output.destination();
+    const OpenWriter opened =
+        open_writer(arguments.get("--writer", "auto"), to, {.total_bytes = job.bytes()});
+    if (!arguments.has("--threads")) job.threads = best_threads(job, *opened.kind, to);
+    if (arguments.has("--verbose")) {
+      say(fmt::format("strategy {}, encoder {}, writer {}, threads {}, SIMD target {}",
+                      job.strategy != nullptr ? job.strategy->name : "none",
+                      job.encoder != nullptr ? job.encoder->name : "none", opened.kind->name,
+                      job.threads, simd_target()));
+    }
+    Progress progress(to, job.ranks.size(), job.bytes());
+    emit(job, *opened.writer, progress.counter());
+  }
+  output.commit();
+  return Exit::done;
+}
+
+}  // namespace
+
+Command emit_command() {
+  return {
+      "emit",
+      "Write the reflected walk: 2^N + 1 lines, from all O back to all O",
+      {bits_parameter,
+       {"--strategy", "Make the states this way; see `gray list`", "S"},
+       {"--encoder", "Make the letters this way: fused, or simd after --strategy, by default", "E"},
+       {"--writer", "Write this way; auto (default) is the fastest safe one", "W"},
+       {"--threads", "OpenMP threads; by default what is fastest for the destination", "T"},
+       {"--simd", "Force a SIMD target; see `gray list targets`", "TARGET"},
+       format_option,
+       order_option,
+       open_flag,
+       start_option,
+       {"--first", "Begin with the line of this rank; the closing line's is 2^N", "RANK"},
+       {"--count", "Write the lines of this many ranks", "K"},
+       output_option,
+       {"--verbose", "Say on stderr which methods were chosen"}},
+      run,
+  };
+}
+
+}  // namespace gray::cli

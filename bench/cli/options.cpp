@@ -1,0 +1,47 @@
+#include "options.hpp"
+
+#include <fcntl.h>
+
+#include "gray/error.hpp"
+#include "gray/file.hpp"
+#include "gray/verify.hpp"
+
+namespace gray::cli {
+namespace {
+
+std::optional<State> read_state(const Arguments& arguments, const std::string& option,
+                                Spelling spelling) {
+  if (!arguments.has(option)) return std::nullopt;
+  try {
+    return static_cast<State>(parse_state(arguments[option], spelling));
+  } catch (const Error& error) {
+    throw Error(option + ": " + error.what());
+  }
+}
+
+}  // namespace
+
+int read_bits(const Arguments& arguments, int most) {
+  return static_cast<int>(parse_number(arguments["N"], "N", 1, most));
+}
+
+Spelling read_spelling(const Arguments& arguments, int n) {
+  return {n, parse_format(arguments.get("--format", "ox")),
+          parse_order(arguments.get("--order", "msb"))};
+}
+
+Rules read_rules(const Arguments& arguments, Spelling spelling) {
+  Rules rules{
+      .start = read_state(arguments, "--start", spelling).value_or(0),
+      .closed = !arguments.has("--open") && !arguments.has("--end"),
+      .end = read_state(arguments, "--end", spelling),
+  };
+  if (arguments.has("--forbid")) {
+    const std::string& path = arguments["--forbid"];
+    rules.forbidden = read_states({File(path, O_RDONLY).fd(), path}, spelling);
+  }
+  require_consistent(rules, spelling);
+  return rules;
+}
+
+}  // namespace gray::cli

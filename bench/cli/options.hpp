@@ -1,0 +1,29 @@
+// The parameters that several subcommands share, and what they mean.
+#pragma once
+
+#include "command_line.hpp"
+#include "gray/checker.hpp"
+
+namespace gray::cli {
+
+inline const Parameter bits_parameter{"N", "Bits in a state, from 1 to 32"};
+inline const Parameter format_option{"--format", "ox (default), bits, dec, u32 or flips", "F"};
+inline const Parameter order_option{"--order", "The bit that comes first: msb (default) or lsb",
+                                    "ORDER"};
+inline const Parameter open_flag{"--open", "The walk has no closing line"};
+inline const Parameter start_option{"--start", "The first state; all O by default", "STATE"};
+inline const Parameter end_option{"--end", "The last state; implies --open", "STATE"};
+inline const Parameter forbid_option{"--forbid", "A list of states that the walk avoids", "FILE"};
+inline const Parameter output_option{"-o", "Write to FILE, replacing it only on success", "FILE",
+                                     "--output"};
+
+/// N, from 1 to `most`.
+int read_bits(const Arguments& arguments, int most = max_bits);
+
+/// --format and --order.
+Spelling read_spelling(const Arguments& arguments, int n);
+
+/// --open, --start, --end and --forbid, as far as they were given.
+Rules read_rules(const Arguments& arguments, Spelling spelling);
+
+}  // namespace gray::cli

@@ -1,0 +1,46 @@
+find_package(benchmark REQUIRED)
+find_package(fmt REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+# The commit is read at every build, not at configuration, so that results never name a stale one.
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+list(JOIN GRAY_CODE_FLAGS " " code_flags)
+string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${code_flags}" flags)
+string(REGEX REPLACE " +-(isystem |I|fdebug-prefix-map=)[^ ]+" "" flags " ${flags}")  # local paths
+string(STRIP "${flags}" flags)
+configure_file(build_info.cpp.in build_info.cpp.in @ONLY)
+add_custom_target(gray_build_info
+  COMMAND "${CMAKE_COMMAND}" "-Dsource=${PROJECT_SOURCE_DIR}"
+          -P "${CMAKE_CURRENT_SOURCE_DIR}/stamp_commit.cmake"
+  BYPRODUCTS build_info.cpp
+  VERBATIM
+)
+
+# All but main, so that a test can run the suite with a contestant that is wrong on purpose.
+add_library(gray_suite STATIC
+  "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
+  context.cpp
+  flags.cpp
+  outlet.cpp
+  output_row.cpp
+  reference.cpp
+  suite.cpp
+
+  emit.cpp
+  encode.cpp
+  limit_store.cpp
+  parallel.cpp
+  table.cpp
+  walk.cpp
+)
+add_dependencies(gray_suite gray_build_info)
+target_include_directories(gray_suite PUBLIC ..)
+target_compile_definitions(gray_suite PRIVATE ${GRAY_HIGHWAY_DEFINITIONS})
+target_link_libraries(gray_suite
+  PUBLIC gray::gray benchmark::benchmark
+  PRIVATE fmt::fmt hwy::hwy Threads::Threads
+)
+
+add_executable(bench_gray main.cpp)
+target_link_libraries(bench_gray PRIVATE gray_suite)

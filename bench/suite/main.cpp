@@ -1,0 +1,3 @@
+#include "suite/suite.hpp"
+
+int main(int argc, char** argv) { return gray::suite::run(argc, argv); }

@@ -1,0 +1,51 @@
+// What rows are compared with, outside the clock. Comparing is quick, and the property checker is
+// not; so the checker passes each reference once a process, and rows must then equal it exactly.
+#pragma once
+
+#include <atomic>
+#include <vector>
+
+#include "gray/encoder.hpp"
+#include "gray/strategy.hpp"
+
+namespace gray::suite {
+
+/// Throws Unavailable unless there is memory to check a row of this size, beside `more` bytes and
+/// what the strategy, if any, needs.
+void require_reference(int n, const Strategy* strategy = nullptr, std::uint64_t more = 0);
+
+/// Expects every state of the n-bit reflected walk. Each method throws an Error on a mismatch.
+class ExpectedStates {
+ public:
+  explicit ExpectedStates(int n);
+
+  /// Takes a block at its rank. Blocks may come in any order and from several threads, but once.
+  void compare(Rank first, std::span<const State> block);
+  /// Takes the block after those so far.
+  void compare_next(std::span<const State> block) { compare(taken_, block); }
+  void finish() const;
+
+ private:
+  int n_;
+  std::vector<std::atomic<bool>> blocks_seen_;
+  std::atomic<Rank> taken_ = 0;
+};
+
+/// Expects the text of `gray emit n`, in order, in pieces of any size.
+class ExpectedText {
+ public:
+  explicit ExpectedText(int n);
+
+  void compare_next(std::span<const char> text);
+  void finish() const;
+
+ private:
+  int n_;
+  RankEncoder encode_;
+  std::vector<char> buffer_;
+  std::span<const char> ahead_;  // made, and not yet compared
+  Rank next_rank_ = 0;
+  std::uint64_t offset_ = 0;
+};
+
+}  // namespace gray::suite

@@ -1,0 +1,11 @@
+// Runs the suite: picks the rows, verifies each before timing it, and gives a truthful exit status.
+#pragma once
+
+#include "suite/row.hpp"
+
+namespace gray::suite {
+
+/// The whole of bench_gray. Returns 0, or 2 on bad usage, no matching row, or a row that failed.
+int run(int argc, char** argv, Settings settings = {});
+
+}  // namespace gray::suite

@@ -1,0 +1,47 @@
+find_package(fmt REQUIRED)
+find_package(hwy CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(Threads REQUIRED)
+option(GRAY_WITH_LIBURING "Build the io_uring writer if liburing is found" ON)
+if(GRAY_WITH_LIBURING)
+  find_package(PkgConfig)
+  if(PkgConfig_FOUND)
+    pkg_check_modules(liburing IMPORTED_TARGET liburing)
+  endif()
+endif()
+
+add_library(gray STATIC
+  encoders/numbers.cpp
+  pipeline/checker.cpp
+  pipeline/emit.cpp
+  pipeline/parallel.cpp
+  pipeline/printer.cpp
+  pipeline/spelling.cpp
+  pipeline/state_reader.cpp
+  pipeline/text_size.cpp
+  pipeline/verify.cpp
+  system/file.cpp
+  system/memory.cpp
+  system/output_file.cpp
+  system/simd_target.cpp
+  writers/auto.cpp
+  writers/buffered.cpp
+)
+add_library(gray::gray ALIAS gray)
+target_compile_features(gray PUBLIC cxx_std_20)
+target_include_directories(gray PUBLIC "$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>")
+target_include_directories(gray PRIVATE .)
+target_link_libraries(gray PRIVATE fmt::fmt hwy::hwy OpenMP::OpenMP_CXX Threads::Threads)
+if(GRAY_WITH_LIBURING AND liburing_FOUND)
+  target_link_libraries(gray PRIVATE PkgConfig::liburing)
+  target_compile_definitions(gray PRIVATE GRAY_HAVE_LIBURING)
+endif()
+
+# The kernels keep arrays of vectors, which scalable vector types cannot form. Arm runs NEON.
+set(GRAY_HIGHWAY_DEFINITIONS "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128|HWY_RVV)")
+set(GRAY_HIGHWAY_DEFINITIONS "${GRAY_HIGHWAY_DEFINITIONS}" PARENT_SCOPE)
+target_compile_definitions(gray PRIVATE ${GRAY_HIGHWAY_DEFINITIONS})
+
+include(cmake/register.cmake)
+include(contestants.cmake)
+gray_write_lists()

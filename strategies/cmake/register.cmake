@@ -1,0 +1,38 @@
+# Turns the lines of contestants.cmake into sources of the library and into its three lists.
+
+set(GRAY_SCALAR_FLAGS
+  $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>
+  $<$<CXX_COMPILER_ID:Clang>:-fno-vectorize>
+  $<$<CXX_COMPILER_ID:Clang>:-fno-slp-vectorize>
+)
+
+macro(gray_register type kind folder name)
+  target_sources(gray PRIVATE ${folder}/${name}.cpp)
+  string(APPEND declarations "extern const ${type} ${name}_${kind};\n")
+  string(APPEND ${kind}_list "${name}_${kind}, ")
+endmacro()
+
+# A strategy is built with the vectoriser off unless its line says VECTORISED.
+macro(gray_strategy name)
+  gray_register(Strategy strategy walks ${name})
+  if(NOT "${ARGN}" STREQUAL VECTORISED)
+    set_source_files_properties(walks/${name}.cpp PROPERTIES COMPILE_OPTIONS "${GRAY_SCALAR_FLAGS}")
+  endif()
+endmacro()
+
+macro(gray_encoder name)
+  gray_register(Encoder encoder encoders ${name})
+endmacro()
+
+macro(gray_writer name)
+  gray_register(WriterKind writer writers ${name})
+endmacro()
+
+macro(gray_write_lists)
+  configure_file(cmake/lists.cpp.in lists.cpp @ONLY)
+  target_sources(gray PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/lists.cpp")
+endmacro()
+
+foreach(variable declarations strategy_list encoder_list writer_list)
+  set(${variable} "")
+endforeach()

@@ -1,0 +1,18 @@
+# The one list of each kind. It feeds the build, the tests, the benchmarks and `gray list`.
+# A line NAME builds walks/NAME.cpp, which defines NAME_strategy; likewise encoders/ and writers/.
+
+gray_strategy(reflect)
+gray_strategy(xor)
+gray_strategy(ruler)
+gray_strategy(simd VECTORISED)
+gray_strategy(dfs)
+gray_strategy(xor_autovec VECTORISED)
+gray_strategy(loopless)
+
+gray_encoder(per_char)
+gray_encoder(fmt)
+gray_encoder(lut)
+gray_encoder(simd)
+gray_encoder(fused)
+
+gray_writer(write)

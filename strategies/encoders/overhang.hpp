@@ -1,0 +1,27 @@
+// Wide stores run past the end of a line. The next line covers that up, but the last has no next.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "gray/state.hpp"
+
+namespace gray {
+
+inline constexpr std::size_t max_overhang = 64;
+
+/// Runs `kernel(states, out)`, which may spoil up to max_overhang bytes past its last line, so
+/// that nothing past the last line is touched: the final few lines go by way of a spare buffer.
+template <class Kernel>
+char* without_overhang(std::span<const State> states, std::size_t line_bytes, char* out,
+                       Kernel kernel) {
+  const std::size_t late = std::min(states.size(), (max_overhang + line_bytes - 1) / line_bytes);
+  const std::size_t early = states.size() - late;
+  std::array<char, 3 * max_overhang> spare;
+  kernel(states.last(late), spare.data());
+  kernel(states.first(early), out);
+  return std::copy_n(spare.data(), late * line_bytes, out + early * line_bytes);
+}
+
+}  // namespace gray

@@ -1,0 +1,70 @@
+// A writer gets bytes out. It lends the buffer, so that text is made where the kernel wants it.
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "gray/file.hpp"
+
+namespace gray {
+
+inline constexpr std::size_t min_buffer_bytes = 4096;
+
+class Writer {
+ public:
+  Writer() = default;
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  virtual ~Writer() = default;  ///< Reports nothing; what was not finished may be lost.
+
+  /// Lends all the room at hand: at least `wanted` bytes or min_buffer_bytes, whichever is less,
+  /// and all of `wanted` if the writer's buffer is that large.
+  virtual std::span<char> acquire(std::size_t wanted) = 0;
+  /// Takes back the loan, of which the first `used` bytes are output.
+  virtual void commit(std::size_t used) = 0;
+  /// Outputs bytes that were made elsewhere, by copying unless the writer knows better.
+  virtual void append(std::span<const char> bytes);
+  /// Hands over the rest, leaves the file position at its end, and throws if anything failed.
+  virtual void finish() = 0;
+};
+
+/// A writer that lets threads write at computed offsets, in any order, in place of acquire.
+class PositionalWriter : public Writer {
+ public:
+  /// Has `fill` make the output from `offset` on, scratch.size() bytes, in `scratch` or elsewhere.
+  virtual void place(std::uint64_t offset, std::span<char> scratch,
+                     const std::function<void(char*)>& fill) = 0;
+  /// The size of piece that `place` does best with.
+  virtual std::size_t piece_bytes() const = 0;
+};
+
+struct WriterOptions {
+  std::optional<std::uint64_t> total_bytes{};  ///< Exactly what will be written, if known.
+  std::optional<std::size_t> buffer_bytes{};   ///< A multiple of min_buffer_bytes.
+};
+
+struct WriterKind {
+  std::string_view name;
+  std::string_view summary;
+  /// Throws Unavailable, before anything is written, if it cannot serve the destination.
+  std::unique_ptr<Writer> (*open)(const Destination& to, const WriterOptions& options) = nullptr;
+  bool threaded = false;       ///< Meant to be fed by several threads.
+  bool call_per_line = false;  ///< Makes a system call a line, so benchmarks keep it to small n.
+};
+
+std::span<const WriterKind> writers();
+
+struct OpenWriter {
+  const WriterKind* kind;
+  std::unique_ptr<Writer> writer;
+};
+
+/// Opens the writer of that name and no other or, for "auto", the fastest safe one that works.
+OpenWriter open_writer(std::string_view name, const Destination& to,
+                       const WriterOptions& options = {});
+
+}  // namespace gray

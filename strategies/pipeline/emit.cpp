@@ -1,0 +1,191 @@
+#include "gray/emit.hpp"
+
+#include <fmt/format.h>
+#include <omp.h>
+
+#include "gray/core.hpp"
+#include "gray/error.hpp"
+#include "gray/memory.hpp"
+#include "gray/printer.hpp"
+#include "pipeline/first_failure.hpp"
+
+namespace gray {
+namespace {
+
+// Makes the lines at any ranks, from ranks alone or by way of a strategy. One for each thread.
+class LineMaker {
+ public:
+  LineMaker(const Emission& emission, std::atomic<Rank>* lines_done)
+      : job_(emission), lines_done_(lines_done) {
+    if (job_.strategy == nullptr) {
+      from_ranks_ = job_.encoder->from_ranks(job_.spelling, job_.start);
+    } else {
+      printer_.emplace(job_.spelling, job_.encoder);
+    }
+  }
+
+  void make(Ranks ranks, char* out) {
+    if (from_ranks_) {
+      from_ranks_(ranks, out);
+      count(ranks.size());
+    } else {
+      for_states(ranks, [&](std::span<const State> states) { out = printer_->print(states, out); });
+    }
+  }
+
+  void make(Ranks ranks, Writer& writer) {
+    if (!from_ranks_) {
+      for_states(ranks, [&](std::span<const State> states) { printer_->print(states, writer); });
+      return;
+    }
+    // Loans end on whole runs. Even the first does, so that the others also start aligned.
+    const std::size_t line_bytes = job_.spelling.line_bytes();
+    for (Rank first = ranks.first; first < ranks.end;) {
+      const std::span<char> room = writer.acquire(run_lines * line_bytes);
+      Rank end = first + room.size() / line_bytes;
+      if (end / run_lines * run_lines > first) end = end / run_lines * run_lines;
+      end = std::min(end, ranks.end);
+      make({first, end}, room.data());
+      writer.commit((end - first) * line_bytes);
+      first = end;
+    }
+  }
+
+ private:
+  template <class Print>
+  void for_states(Ranks ranks, Print print) {
+    const int n = job_.spelling.n;
+    const State start = job_.start;
+    printer_->follow(ranks.first == 0
+                         ? std::nullopt
+                         : std::optional(start ^ encode(static_cast<State>(ranks.first - 1))));
+    const Rank closing = state_count(n);
+    const Ranks before_closing{std::min(ranks.first, closing), std::min(ranks.end, closing)};
+    walk(*job_.strategy, n, before_closing, [&](std::span<State> states) {
+      if (start != 0) {
+        for (State& state : states) state ^= start;
+      }
+      print(states);
+      count(states.size());
+    });
+    if (ranks.first <= closing && closing < ranks.end) {
+      print({&start, 1});
+      count(1);
+    }
+  }
+
+  void count(Rank lines) {
+    if (lines_done_ != nullptr) lines_done_->fetch_add(lines, std::memory_order_relaxed);
+  }
+
+  const Emission& job_;
+  std::atomic<Rank>* lines_done_;
+  RankEncoder from_ranks_;
+  std::optional<Printer> printer_;
+};
+
+// Threads take pieces of whole blocks. A positional writer takes them in any order; any other gets
+// them in turn, while the other threads are making theirs.
+void emit_in_parallel(const Emission& job, Writer& writer, std::atomic<Rank>* lines_done) {
+  auto* const positional = dynamic_cast<PositionalWriter*>(&writer);
+  const std::size_t block_bytes = block_states * job.spelling.line_bytes();
+  const std::size_t wanted = positional != nullptr ? positional->piece_bytes()
+                                                   : std::min(256 * kib, 32 * mib / job.threads);
+  const std::size_t blocks = std::max<std::size_t>(1, wanted / block_bytes);
+  const Rank piece_lines = blocks * block_states;
+  const Rank first_piece = job.ranks.first / piece_lines;
+  const Rank end_piece = round_up(job.ranks.end, piece_lines) / piece_lines;
+  const Pages buffers(job.threads * blocks * block_bytes);
+  std::vector<LineMaker> makers(job.threads, LineMaker(job, lines_done));
+
+  const auto ranks_of = [&](Rank piece) {
+    return Ranks{std::max(piece * piece_lines, job.ranks.first),
+                 std::min((piece + 1) * piece_lines, job.ranks.end)};
+  };
+  const auto buffer_for = [&](Ranks ranks) {
+    return buffers.as().subspan(omp_get_thread_num() * blocks * block_bytes,
+                                text_size(job.spelling, job.start, ranks));
+  };
+
+  FirstFailure failure;
+  if (positional != nullptr) {
+#pragma omp parallel for schedule(dynamic) num_threads(job.threads)
+    for (Rank piece = first_piece; piece < end_piece; ++piece) {
+      failure.guard([&] {
+        const Ranks ranks = ranks_of(piece);
+        positional->place(text_size(job.spelling, job.start, {job.ranks.first, ranks.first}),
+                          buffer_for(ranks),
+                          [&](char* out) { makers[omp_get_thread_num()].make(ranks, out); });
+      });
+    }
+  } else {
+#pragma omp parallel for ordered schedule(static, 1) num_threads(job.threads)
+    for (Rank piece = first_piece; piece < end_piece; ++piece) {
+      const Ranks ranks = ranks_of(piece);
+      const std::span<char> text = buffer_for(ranks);
+      failure.guard([&] { makers[omp_get_thread_num()].make(ranks, text.data()); });
+#pragma omp ordered
+      failure.guard([&] { writer.append(text); });
+    }
+  }
+  failure.rethrow();
+}
+
+}  // namespace
+
+Emission resolve(Emission job) {
+  const int n = job.spelling.n;
+  require_bits(n);
+  if (job.start > state_mask(n)) throw Error(fmt::format("the start has more than {} bits", n));
+  if (job.ranks.first > job.ranks.end || job.ranks.end > closed_walk(n).end) {
+    throw Error(fmt::format("the range runs past the last line, of rank {}", state_count(n)));
+  }
+  if (job.threads < 1 || job.threads > max_threads) {
+    throw Error(fmt::format("the number of threads must be from 1 to {}", max_threads));
+  }
+
+  if (job.encoder != nullptr && job.encoder->from_ranks != nullptr && job.strategy != nullptr) {
+    throw Error(fmt::format("encoder {} works from ranks alone, so it cannot use strategy {}",
+                            job.encoder->name, job.strategy->name));
+  }
+  if (!job.spelling.has_letters()) {
+    job.encoder = nullptr;
+  } else if (job.encoder == nullptr) {
+    job.encoder = &find_named(encoders(), job.strategy != nullptr ? "simd" : "fused", "encoder");
+  }
+  if (job.encoder != nullptr && job.encoder->from_ranks != nullptr) return job;
+
+  if (job.strategy == nullptr) job.strategy = &find_named(strategies(), "simd", "strategy");
+  if (!job.strategy->can_seek && job.threads > 1) {
+    throw Error(
+        fmt::format("strategy {} cannot seek, so it runs on one thread", job.strategy->name));
+  }
+  require_walkable(
+      *job.strategy, n,
+      {std::min(job.ranks.first, state_count(n)), std::min(job.ranks.end, state_count(n))});
+  return job;
+}
+
+int best_threads(const Emission& emission, const WriterKind& writer, const Destination& to) {
+  const Emission job = resolve(emission);
+  if (job.strategy != nullptr && !job.strategy->can_seek) return 1;
+  if (job.bytes() < 16 * mib) return 1;  // done before a second thread has paid for its start
+  const int threads = std::min(available_threads(), 8);  // no one destination takes more
+  if (writer.threaded || to.kind == Destination::Kind::null) return threads;
+  // From ranks, one thread outruns every real destination. Strategies are worth more threads, but
+  // a pipe's reader needs a core too.
+  if (job.strategy == nullptr) return 1;
+  return to.kind == Destination::Kind::file ? threads : std::max(1, threads - 1);
+}
+
+void emit(const Emission& emission, Writer& writer, std::atomic<Rank>* lines_done) {
+  const Emission job = resolve(emission);
+  if (job.threads > 1) {
+    emit_in_parallel(job, writer, lines_done);
+  } else {
+    LineMaker(job, lines_done).make(job.ranks, writer);
+  }
+  writer.finish();
+}
+
+}  // namespace gray

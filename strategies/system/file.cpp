@@ -1,0 +1,98 @@
+#include "gray/file.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <poll.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "gray/error.hpp"
+#include "gray/memory.hpp"
+
+namespace gray {
+namespace {
+
+// Whether a call that just failed is worth repeating. A non-blocking descriptor is waited for, not
+// switched to blocking: its flags are shared with other processes.
+bool ready_to_retry(int fd, short event) {
+  if (errno != EAGAIN) return errno == EINTR;
+  pollfd waiting{fd, event, 0};
+  poll(&waiting, 1, -1);
+  return true;
+}
+
+}  // namespace
+
+File::File(const std::string& path, int flags) : fd_(open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+  if (fd_ < 0) throw_errno("cannot open", path);
+}
+
+File::~File() {
+  if (fd_ >= 0) ::close(fd_);
+}
+
+void File::close(const std::string& name) {
+  if (::close(release()) != 0 && errno != EINTR) throw_errno("cannot write to", name);
+}
+
+std::string descriptor_path(int fd) { return fmt::format("/proc/self/fd/{}", fd); }
+
+Destination::Destination(int descriptor, std::string name_in_messages)
+    : fd(descriptor), name(std::move(name_in_messages)) {
+  struct stat status {};
+  const int flags = fcntl(fd, F_GETFL);
+  if (flags < 0 || fstat(fd, &status) != 0) throw_errno("cannot write to", name);
+  if ((flags & O_ACCMODE) == O_RDONLY) throw_errno("cannot write to", name, EBADF);
+  if (S_ISREG(status.st_mode)) kind = Kind::file;
+  if (S_ISFIFO(status.st_mode)) kind = Kind::pipe;
+  if (S_ISCHR(status.st_mode) && status.st_rdev == makedev(1, 3)) kind = Kind::null;
+  appends = (flags & O_APPEND) != 0;
+  nonblocking = (flags & O_NONBLOCK) != 0;
+}
+
+std::size_t bytes_written(const Destination& to, std::ptrdiff_t result) {
+  if (result > 0) return static_cast<std::size_t>(result);
+  if (result == 0) throw_errno("cannot write to", to.name, EIO);
+  if (!ready_to_retry(to.fd, POLLOUT)) throw_errno("cannot write to", to.name);
+  return 0;
+}
+
+void write_all(const Destination& to, std::span<const char> bytes) {
+  while (!bytes.empty()) {
+    bytes = bytes.subspan(bytes_written(to, write(to.fd, bytes.data(), bytes.size())));
+  }
+}
+
+void write_all_at(const Destination& to, std::span<const char> bytes, std::uint64_t offset) {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const auto at = static_cast<off_t>(offset + done);
+    done += bytes_written(to, pwrite(to.fd, &bytes[done], bytes.size() - done, at));
+  }
+}
+
+std::size_t read_some(int fd, const std::string& name, std::span<char> into) {
+  for (;;) {
+    const ssize_t result = read(fd, into.data(), into.size());
+    if (result >= 0) return static_cast<std::size_t>(result);
+    if (!ready_to_retry(fd, POLLIN)) throw_errno("cannot read", name);
+  }
+}
+
+void enlarge_pipe(int fd) {
+  constexpr int wanted = mib;  // the default of /proc/sys/fs/pipe-max-size
+  if (fcntl(fd, F_GETPIPE_SZ) < wanted) fcntl(fd, F_SETPIPE_SZ, wanted);  // a refusal costs speed
+}
+
+void require_free_space(int fd, const std::string& name, std::uint64_t bytes) {
+  struct statvfs space {};
+  if (fstatvfs(fd, &space) != 0 || space.f_blocks == 0) return;  // it keeps no count
+  const std::uint64_t free = std::uint64_t{space.f_bavail} * space.f_frsize;
+  if (bytes > free) {
+    throw Unavailable(fmt::format("not enough free space for {}: it needs {}, and {} is free", name,
+                                  format_bytes(bytes), format_bytes(free)));
+  }
+}
+
+}  // namespace gray

@@ -1,0 +1,55 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+#include <strings.h>
+
+#include "gray/error.hpp"
+#include "gray/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "system/simd_target.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+namespace gray::HWY_NAMESPACE {
+namespace {
+// Highway 1.0.3 cannot say where it dispatches to, so a dispatched function tells.
+std::int64_t compiled_target() { return HWY_TARGET; }
+}  // namespace
+}  // namespace gray::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace gray {
+namespace {
+
+HWY_EXPORT(compiled_target);
+
+// Asked once: after a target is forced, Highway lists that one alone.
+const std::vector<std::int64_t>& usable_targets() {
+  static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  return targets;
+}
+
+}  // namespace
+
+std::vector<std::string> simd_targets() {
+  std::vector<std::string> names;
+  for (const std::int64_t target : usable_targets()) names.emplace_back(hwy::TargetName(target));
+  return names;
+}
+
+std::string simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(compiled_target)()); }
+
+void force_simd_target(std::string_view name) {
+  for (const std::int64_t target : usable_targets()) {
+    if (strcasecmp(hwy::TargetName(target), std::string(name).c_str()) == 0) {
+      hwy::SetSupportedTargetsForTest(target);
+      hwy::GetChosenTarget().Update(target);
+      return;
+    }
+  }
+  throw Error(fmt::format("'{}' is not a SIMD target of this build and CPU; they have: {}", name,
+                          fmt::join(simd_targets(), ", ")));
+}
+
+}  // namespace gray
+#endif

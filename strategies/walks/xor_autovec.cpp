@@ -1,0 +1,57 @@
+// xor_autovec (reference): the loop of `xor`, left to the compiler's vectoriser.
+//
+// Highway only compiles it once for each instruction set and picks the one that `simd` uses; there
+// are no intrinsics. The counter is 32 bits wide like the states: a 64-bit one halves the lanes and
+// adds shuffles.
+// Memory: none.
+#include "gray/strategy.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "walks/xor_autovec.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace gray::HWY_NAMESPACE {
+namespace {
+
+void fill_autovec(State rank, std::span<State> block) {
+#ifdef __clang__
+#pragma clang loop interleave_count(8)
+#else
+#pragma GCC unroll 8
+#endif
+  for (State& state : block) {
+    state = rank ^ (rank >> 1);
+    ++rank;
+  }
+}
+
+}  // namespace
+}  // namespace gray::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gray {
+namespace {
+
+HWY_EXPORT(fill_autovec);
+
+void walk_autovec(int n, Ranks ranks, Sink& sink) {
+  for_each_block(n, ranks, sink, [](State rank, std::span<State> block) {
+    HWY_DYNAMIC_DISPATCH(fill_autovec)(rank, block);
+  });
+}
+
+}  // namespace
+
+extern const Strategy xor_autovec_strategy{
+    .name = "xor_autovec",
+    .summary = "reference: the formula, vectorised by the compiler",
+    .walk = walk_autovec,
+    .can_seek = true,
+    .uses_simd = true,
+};
+
+}  // namespace gray
+#endif

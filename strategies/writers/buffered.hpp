@@ -1,0 +1,65 @@
+// What most writers share: one buffer, lent piece by piece and drained when it is full.
+#pragma once
+
+#include <utility>
+
+#include "gray/memory.hpp"
+#include "gray/writer.hpp"
+
+namespace gray {
+
+/// Half of a typical L2 cache: large enough to hide the system call, small enough to stay cached.
+inline constexpr std::size_t default_buffer_bytes = 256 * kib;
+
+/// The size that the options ask for, checked, or else the writer's own.
+std::size_t buffer_size(const WriterOptions& options, std::size_t own = default_buffer_bytes);
+
+/// `Base` is Writer or PositionalWriter.
+template <class Base = Writer>
+class Buffered : public Base {
+ public:
+  std::span<char> acquire(std::size_t wanted) final {
+    if (buffer_.as().size() - used_ < wanted) flush();
+    return buffer_.as().subspan(used_);
+  }
+  void commit(std::size_t used) final { used_ += used; }
+  void append(std::span<const char> bytes) final {
+    flush();
+    drain(bytes);
+  }
+  void finish() override { flush(); }
+
+ protected:
+  explicit Buffered(std::size_t bytes) : buffer_(bytes) {}
+  std::size_t capacity() const { return buffer_.as().size(); }
+
+ private:
+  virtual void drain(std::span<const char> bytes) = 0;
+  void flush() { drain(buffer_.as().first(std::exchange(used_, 0))); }
+
+  Pages buffer_;
+  std::size_t used_ = 0;
+};
+
+/// For writers over a library's own buffering: each loan goes to the library as it comes back, so
+/// that the library sees lines when it is fed lines, and blocks when it is fed blocks.
+class Forwarding : public Writer {
+ public:
+  std::span<char> acquire(std::size_t /*wanted*/) final { return buffer_.as(); }
+  void commit(std::size_t used) final { append(buffer_.as().first(used)); }
+  void append(std::span<const char> bytes) override = 0;
+
+ protected:
+  explicit Forwarding(const WriterOptions& options) : buffer_(buffer_size(options)) {}
+
+ private:
+  Pages buffer_;
+};
+
+/// The `open` of a WriterKind whose class takes the same arguments.
+template <class Class>
+std::unique_ptr<Writer> open_as(const Destination& to, const WriterOptions& options) {
+  return std::make_unique<Class>(to, options);
+}
+
+}  // namespace gray

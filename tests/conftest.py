@@ -1,0 +1,47 @@
+"""Fixtures that run the built programs. GRAY_BUILD_DIR names the build; build/ by default."""
+
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+
+class Program:
+    def __init__(self, path):
+        if not path.exists():
+            pytest.fail(f"{path} is not built; run scripts/test")
+        self.path = path
+
+    def __call__(self, *words, **options):
+        """Runs it. Output is captured as bytes, and stdin is empty, unless options say more."""
+        if "input" not in options:
+            options.setdefault("stdin", subprocess.DEVNULL)
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 120} | options
+        return subprocess.run([self.path, *map(str, words)], check=False, **options)
+
+    def output(self, *words, **options):
+        """Runs it, insists on success, and returns stdout."""
+        result = self(*words, **options)
+        assert result.returncode == 0, result.stderr
+        return result.stdout
+
+
+@pytest.fixture(scope="session")
+def build_dir():
+    return Path(os.environ.get("GRAY_BUILD_DIR", Path(__file__).parents[1] / "build")).resolve()
+
+
+@pytest.fixture(scope="session")
+def gray(build_dir):
+    return Program(build_dir / "gray")
+
+
+@pytest.fixture(scope="session")
+def bench_gray(build_dir):
+    return Program(build_dir / "bench_gray")
+
+
+@pytest.fixture(scope="session")
+def bench_wrong(build_dir):
+    return Program(build_dir / "bench_wrong")

@@ -1,0 +1,77 @@
+// The contract of every encoder in the list: every width, spelling and SIMD target, with guards.
+#include "gray/encoder.hpp"
+
+#include <random>
+
+#include "support.hpp"
+
+namespace gray::testing {
+namespace {
+
+constexpr std::size_t guard_bytes = 128;
+
+class EveryEncoder : public ::testing::TestWithParam<std::size_t> {
+ protected:
+  static const Encoder& encoder() { return encoders()[GetParam()]; }
+
+  template <class Encode>
+  void expect_text(Spelling spelling, const std::vector<State>& states, Encode encode) {
+    const std::size_t before = guard_bytes + random_() % 64;  // any alignment
+    std::string expected(before, '#');
+    for (const State state : states) expected += letters_of(state, spelling);
+    const std::size_t end = expected.size();
+    expected.append(guard_bytes, '#');
+
+    std::string text(expected.size(), '#');
+    EXPECT_EQ(encode(&text[before]), &text[end]);
+    ASSERT_TRUE(text == expected) << spelling.n << " bits, " << states.size() << " states";
+  }
+
+  void check_states(Spelling spelling) {
+    const StateEncoder encode = encoder().from_states(spelling);
+    for (const std::size_t count : {0, 1, 2, 3, 5, 31, 32, 33, 100}) {
+      std::vector<State> states(count);
+      for (State& state : states) state = static_cast<State>(random_()) & state_mask(spelling.n);
+      if (count > 2) states[1] = state_mask(spelling.n);
+      expect_text(spelling, states, [&](char* out) { return encode(states, out); });
+    }
+  }
+
+  void check_ranks(Spelling spelling) {
+    const Rank end = state_count(spelling.n);
+    const auto start = static_cast<State>(random_() % end);
+    const RankEncoder encode = encoder().from_ranks(spelling, start);
+    const Rank anywhere = random_() % end;
+    for (const Ranks ranks : {Ranks{0, 0}, Ranks{0, 256}, Ranks{3, 4}, Ranks{255, 513},
+                              Ranks{anywhere, anywhere + random_() % 700},
+                              Ranks{end - std::min<Rank>(end, 256), end + 1}}) {
+      std::vector<State> states;
+      for (Rank rank = ranks.first; rank < ranks.end; ++rank) {
+        states.push_back(start ^ square_wave_state(rank, spelling.n));
+      }
+      expect_text(spelling, states, [&](char* out) { return encode(ranks, out); });
+    }
+  }
+
+ private:
+  std::mt19937_64 random_{2};
+};
+
+TEST_P(EveryEncoder, WritesItsLinesAndNothingElse) {
+  ASSERT_NE(encoder().from_states == nullptr, encoder().from_ranks == nullptr);
+  on_each_target(encoder().uses_simd, [this] {
+    for (int n = 1; n <= max_bits; ++n) {
+      for (const Format format : {Format::ox, Format::bits}) {
+        for (const Order order : {Order::msb, Order::lsb}) {
+          const Spelling spelling{n, format, order};
+          encoder().from_states != nullptr ? check_states(spelling) : check_ranks(spelling);
+        }
+      }
+    }
+  });
+}
+
+INSTANTIATE_TEST_SUITE_P(List, EveryEncoder, places_in<encoders>(), name_in<encoders>);
+
+}  // namespace
+}  // namespace gray::testing
