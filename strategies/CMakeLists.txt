@@ -24,6 +24,7 @@ add_library(gray STATIC
   system/memory.cpp
   system/output_file.cpp
   system/simd_target.cpp
+  system/threads.cpp
   writers/auto.cpp
   writers/buffered.cpp
 )

@@ -76,6 +76,7 @@ class PipeReader {
  public:
   PipeReader(Opened& pipe, std::uint64_t bytes) : pipe_(pipe), pid_(fork()) {
     if (pid_ < 0) throw_errno("cannot start", "the pipe's reader");
+    team_.spread(pid_ == 0 ? 1 : 0);
     if (pid_ == 0) {
       pipe.abandon();
       alignas(4096) static std::array<char, read_bytes> buffer;
@@ -101,6 +102,7 @@ class PipeReader {
 
  private:
   Opened& pipe_;
+  Team team_;
   pid_t pid_;
 };
 

@@ -1,4 +1,6 @@
-// per_char: the usual loop, one test and one store a letter. It is the baseline.
+// per_char: the usual loop, one shift and one store a letter. It is the baseline.
+#include <array>
+
 #include "gray/encoder.hpp"
 
 namespace gray {
@@ -6,13 +8,12 @@ namespace {
 
 char* encode_per_char(Spelling spelling, std::span<const State> states, char* out) {
   const int n = spelling.n;
-  const char zero = spelling.zero();
-  const char one = spelling.one();
+  const std::array letters{spelling.zero(), spelling.one()};  // an index: a branch would mispredict
   for (const State state : states) {
     if (spelling.order == Order::msb) {
-      for (int bit = n - 1; bit >= 0; --bit) *out++ = (state >> bit & 1) ? one : zero;
+      for (int bit = n - 1; bit >= 0; --bit) *out++ = letters[state >> bit & 1];
     } else {
-      for (int bit = 0; bit < n; ++bit) *out++ = (state >> bit & 1) ? one : zero;
+      for (int bit = 0; bit < n; ++bit) *out++ = letters[state >> bit & 1];
     }
     *out++ = '\n';
   }

@@ -108,24 +108,29 @@ void emit_in_parallel(const Emission& job, Writer& writer, std::atomic<Rank>* li
   };
 
   FirstFailure failure;
-  if (positional != nullptr) {
-#pragma omp parallel for schedule(dynamic) num_threads(job.threads)
-    for (Rank piece = first_piece; piece < end_piece; ++piece) {
-      failure.guard([&] {
+  const Team team;
+#pragma omp parallel num_threads(job.threads)
+  {
+    team.spread();
+    LineMaker& maker = makers[omp_get_thread_num()];
+    if (positional != nullptr) {
+#pragma omp for schedule(dynamic)
+      for (Rank piece = first_piece; piece < end_piece; ++piece) {
+        failure.guard([&] {
+          const Ranks ranks = ranks_of(piece);
+          positional->place(text_size(job.spelling, job.start, {job.ranks.first, ranks.first}),
+                            buffer_for(ranks), [&](char* out) { maker.make(ranks, out); });
+        });
+      }
+    } else {
+#pragma omp for ordered schedule(static, 1)
+      for (Rank piece = first_piece; piece < end_piece; ++piece) {
         const Ranks ranks = ranks_of(piece);
-        positional->place(text_size(job.spelling, job.start, {job.ranks.first, ranks.first}),
-                          buffer_for(ranks),
-                          [&](char* out) { makers[omp_get_thread_num()].make(ranks, out); });
-      });
-    }
-  } else {
-#pragma omp parallel for ordered schedule(static, 1) num_threads(job.threads)
-    for (Rank piece = first_piece; piece < end_piece; ++piece) {
-      const Ranks ranks = ranks_of(piece);
-      const std::span<char> text = buffer_for(ranks);
-      failure.guard([&] { makers[omp_get_thread_num()].make(ranks, text.data()); });
+        const std::span<char> text = buffer_for(ranks);
+        failure.guard([&] { maker.make(ranks, text.data()); });
 #pragma omp ordered
-      failure.guard([&] { writer.append(text); });
+        failure.guard([&] { writer.append(text); });
+      }
     }
   }
   failure.rethrow();

@@ -1,6 +1,5 @@
 // Drives strategies: what one can be asked for, and OpenMP over those that can seek.
 #include <fmt/format.h>
-#include <omp.h>
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
@@ -32,19 +31,22 @@ void walk_in_parallel(const Strategy& strategy, int n, int threads,
   // Many pieces, taken as threads come free: equal shares would wait for the slowest core.
   const Rank piece = std::max<Rank>(block_size(n), state_count(n) / 256);
   FirstFailure failure;
-#pragma omp parallel for schedule(dynamic) num_threads(threads)
-  for (Rank first = 0; first < state_count(n); first += piece) {
-    failure.guard([&] {
-      BufferSink sink([&consume, rank = first](std::span<const State> block) mutable {
-        consume(rank, block);
-        rank += block.size();
+  const Team team;
+#pragma omp parallel num_threads(threads)
+  {
+    team.spread();
+#pragma omp for schedule(dynamic) nowait
+    for (Rank first = 0; first < state_count(n); first += piece) {
+      failure.guard([&] {
+        BufferSink sink([&consume, rank = first](std::span<const State> block) mutable {
+          consume(rank, block);
+          rank += block.size();
+        });
+        strategy.walk(n, {first, first + piece}, sink);
       });
-      strategy.walk(n, {first, first + piece}, sink);
-    });
+    }
   }
   failure.rethrow();
 }
-
-int available_threads() { return std::min(omp_get_max_threads(), omp_get_thread_limit()); }
 
 }  // namespace gray

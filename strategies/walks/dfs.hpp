@@ -19,60 +19,41 @@ class DepthFirstSearch {
  public:
   /// Searches from state 0, around the `blocked` states, which are distinct and not 0.
   explicit DepthFirstSearch(int n, std::span<const State> blocked = {})
-      : n_(n),
-        length_(state_count(n) - blocked.size()),
+      : length_(state_count(n) - blocked.size()),
         visited_(round_up(state_count(n), 64) / 8),
-        moves_(length_) {
-    for (const State state : blocked) word_of(state) |= bit_of(state);
+        moves_(length_),
+        cursor_{n, visited_.as<std::uint64_t>().data()} {
+    for (const State state : blocked) cursor_.words[state / 64] |= bit_of(state);
+    for (Rank beyond = state_count(n); beyond < 64; ++beyond) cursor_.words[0] |= bit_of(beyond);
+    cursor_.word = cursor_.words[0] | bit_of(0);
   }
 
   /// Searches on until the path has grown by block.size() states, which it stores there.
   /// Returns false if there is no closed walk.
   bool extend(std::span<State> block) {
-    // Locals, because a byte store to the stack could alias any member.
-    const int n = n_;
-    const bool completes = depth_ + block.size() == length_;
+    Cursor at = cursor_;  // a local, because a byte store to the stack could alias any member
     std::uint8_t* const moves = moves_.as<std::uint8_t>().data() + depth_;
-    std::uint64_t* const words = visited_.as<std::uint64_t>().data();
-    State state = state_;
+    const bool must_close = depth_ + block.size() == length_;
     std::size_t depth = 0;
-    // The low six bits move within one word of the bitmap, so that word stays in a register.
-    std::uint64_t word = words[state / 64];
-    if (depth_ == 0) {
-      word |= bit_of(state);
-      block[depth++] = state;
-    }
+    if (depth_ == 0) block[depth++] = at.state;
 
-    int bit = 0;
-    while (depth < block.size() || (completes && !std::has_single_bit(state))) {
-      const auto is_visited = [&](State next) {
-        return ((bit < 6 ? word : words[next / 64]) & bit_of(next)) != 0;
-      };
-      const auto flip = [&] {
-        if (bit >= 6) words[state / 64] = word;
-        state ^= State{1} << bit;
-        if (bit >= 6) word = words[state / 64];
-      };
-      while (bit < n && is_visited(state ^ (State{1} << bit))) ++bit;
-
-      if (bit < n) [[likely]] {
-        flip();
-        word |= bit_of(state);
-        moves[depth] = static_cast<std::uint8_t>(bit);
-        block[depth++] = state;
-        bit = 0;
-      } else {
-        if (depth_ + depth == 1) return false;
-        if (depth == 0) throw Error("dfs would have to undo a state that is already output");
-        word &= ~bit_of(state);
-        bit = moves[--depth];
-        flip();
-        ++bit;
-        ++undone_;
-      }
+    while (depth < block.size() || (must_close && !std::has_single_bit(at.state))) {
+      int bit = at.lowest_free_bit(0);
+      while (bit == no_move) [[unlikely]] {
+          if (depth_ + depth == 1) return false;
+          if (depth == 0) throw Error("dfs would have to undo a state that is already output");
+          const int last = moves[--depth];
+          at.word &= ~bit_of(at.state);
+          at.flip(last);
+          bit = at.lowest_free_bit(last + 1);
+          ++undone_;
+        }
+      at.flip(bit);
+      at.word |= bit_of(at.state);
+      moves[depth] = static_cast<std::uint8_t>(bit);
+      block[depth++] = at.state;
     }
-    words[state / 64] = word;
-    state_ = state;
+    cursor_ = at;
     depth_ += depth;
     return true;
   }
@@ -80,14 +61,39 @@ class DepthFirstSearch {
   std::uint64_t undone() const { return undone_; }
 
  private:
-  static std::uint64_t bit_of(State state) { return std::uint64_t{1} << (state % 64); }
-  std::uint64_t& word_of(State state) { return visited_.as<std::uint64_t>()[state / 64]; }
+  static constexpr int no_move = -1;
+  static std::uint64_t bit_of(Rank state) { return std::uint64_t{1} << (state % 64); }
 
-  int n_;
+  // The end of the path. The low six bits move within one word of the bitmap, so that word is kept
+  // here, in a register, and written back on leaving it.
+  struct Cursor {
+    int n;
+    std::uint64_t* words;
+    std::uint64_t word = 0;
+    State state = 0;
+
+    int lowest_free_bit(int from) const {
+#pragma GCC unroll 6
+      for (int bit = 0; bit < 6; ++bit) {
+        if (bit >= from && (word >> (state ^ State{1} << bit) % 64 & 1) == 0) return bit;
+      }
+      for (int bit = std::max(from, 6); bit < n; ++bit) {
+        if ((words[(state ^ State{1} << bit) / 64] & bit_of(state)) == 0) return bit;
+      }
+      return no_move;
+    }
+
+    void flip(int bit) {
+      if (bit >= 6) words[state / 64] = word;
+      state ^= State{1} << bit;
+      if (bit >= 6) word = words[state / 64];
+    }
+  };
+
   Rank length_;  // states in a full path
   Pages visited_;
   Pages moves_;  // moves_[i] is the bit whose flip led to the path's state i
-  State state_ = 0;
+  Cursor cursor_;
   Rank depth_ = 0;  // states on the path
   std::uint64_t undone_ = 0;
 };

@@ -12,21 +12,26 @@ namespace {
 constexpr int unrolled_bits = 7;
 
 // The last levels recurse at compile time, which leaves one addition and one store a state.
-template <int Bits, bool Mirrored>
+template <int Bits, bool Mirrored, State Low>
 [[gnu::always_inline]] inline void unrolled(State prefix, State* out) {
   if constexpr (Bits == 0) {
-    *out = prefix;
+    *out = prefix + Low;
   } else {
     constexpr State top = State{1} << (Bits - 1);
-    unrolled<Bits - 1, false>(Mirrored ? prefix + top : prefix, out);
-    unrolled<Bits - 1, true>(Mirrored ? prefix : prefix + top, out + top);
+    unrolled<Bits - 1, false, Mirrored ? Low + top : Low>(prefix, out);
+    unrolled<Bits - 1, true, Mirrored ? Low : Low + top>(prefix, out + top);
   }
+}
+
+// Not inlined, or GCC computes the sums that both directions share ahead of the branch, and spills.
+template <bool Mirrored>
+[[gnu::noinline]] void leaf(State prefix, State* out) {
+  unrolled<unrolled_bits, Mirrored, 0>(prefix, out);
 }
 
 void fill(int bits, bool mirrored, State prefix, State* out) {
   if (bits == unrolled_bits) {
-    mirrored ? unrolled<unrolled_bits, true>(prefix, out)
-             : unrolled<unrolled_bits, false>(prefix, out);
+    mirrored ? leaf<true>(prefix, out) : leaf<false>(prefix, out);
   } else if (bits == 0) {
     *out = prefix;
   } else {

@@ -7,12 +7,17 @@
 namespace gray {
 namespace {
 
+// Runs of a fixed length unroll fully, so that no counter or pointer is stepped between stores.
+template <State Run>
 void fill(State rank, std::span<State> block) {
-#pragma GCC unroll 16
-  for (State& state : block) {
-    state = rank ^ (rank >> 1);
-    ++rank;
+  for (State* out = block.data(); out != block.data() + block.size(); out += Run, rank += Run) {
+#pragma GCC unroll 32
+    for (State i = 0; i < Run; ++i) out[i] = (rank + i) ^ ((rank + i) >> 1);
   }
+}
+
+void walk_xor(int n, Ranks ranks, Sink& sink) {
+  n >= 5 ? for_each_block(n, ranks, sink, fill<32>) : for_each_block(n, ranks, sink, fill<2>);
 }
 
 }  // namespace
@@ -20,7 +25,7 @@ void fill(State rank, std::span<State> block) {
 extern const Strategy xor_strategy{
     .name = "xor",
     .summary = "the formula i ^ (i >> 1), one index at a time",
-    .walk = [](int n, Ranks ranks, Sink& sink) { for_each_block(n, ranks, sink, fill); },
+    .walk = walk_xor,
     .can_seek = true,
 };
 

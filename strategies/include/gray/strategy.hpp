@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "gray/state.hpp"
+#include "gray/threads.hpp"
 
 namespace gray {
 
@@ -113,8 +114,5 @@ void walk(const Strategy& strategy, int n, Ranks ranks, Consume consume) {
 /// Walks all 2^n states on OpenMP threads. `consume(rank, block)` is called from all at once.
 void walk_in_parallel(const Strategy& strategy, int n, int threads,
                       const std::function<void(Rank, std::span<const State>)>& consume);
-
-/// As many threads as OpenMP would use: the CPUs at hand, or OMP_NUM_THREADS.
-int available_threads();
 
 }  // namespace gray
