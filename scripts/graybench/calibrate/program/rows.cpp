@@ -14,7 +14,7 @@
 #include <vector>
 
 #ifndef SLOW_ROW
-#define SLOW_ROW ""
+#define SLOW_ROW "none"
 #define EXTRA_ROUNDS 0
 #endif
 
@@ -61,7 +61,7 @@ void store(benchmark::State& state) {
 
 // Branches: sorting keys that are never the same twice.
 void sort(benchmark::State& state) {
-  std::minstd_rand random;  // NOLINT(cert-msc32-c,cert-msc51-cpp): every run must do the same work
+  std::minstd_rand random;  // Unseeded: every run must do the same work.
   std::array<std::uint32_t, 16> keys{};
   repeat(state, "sort", [&] {
     std::generate(keys.begin(), keys.end(), std::ref(random));
