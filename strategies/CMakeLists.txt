@@ -27,6 +27,8 @@ add_library(gray STATIC
   system/threads.cpp
   writers/auto.cpp
   writers/buffered.cpp
+  writers/file_region.cpp
+  writers/fresh_pages.cpp
 )
 add_library(gray::gray ALIAS gray)
 target_compile_features(gray PUBLIC cxx_std_20)

@@ -29,10 +29,13 @@ add_library(gray_suite STATIC
 
   emit.cpp
   encode.cpp
+  limit_io.cpp
   limit_store.cpp
   parallel.cpp
   table.cpp
+  vmsplice_reuse.cpp
   walk.cpp
+  write.cpp
 )
 add_dependencies(gray_suite gray_build_info)
 target_include_directories(gray_suite PUBLIC ..)

@@ -18,6 +18,10 @@ class Witness final : public Writer {
     expected_.compare_next(loan_.first(used));
     writer_.commit(used);
   }
+  void append(std::span<const char> bytes) override {
+    expected_.compare_next(bytes);
+    writer_.append(bytes);
+  }
   void finish() override { writer_.finish(); }
 
  private:

@@ -65,7 +65,9 @@ void add_walk_rows(const Settings& settings, Rows& rows);
 void add_table_rows(const Settings& settings, Rows& rows);
 void add_parallel_rows(const Settings& settings, Rows& rows);
 void add_encode_rows(const Settings& settings, Rows& rows);
+void add_write_rows(const Settings& settings, Rows& rows);
 void add_emit_rows(const Settings& settings, Rows& rows);
+void add_limit_io_rows(const Settings& settings, Rows& rows);
 void add_limit_store_rows(const Settings& settings, Rows& rows);
 
 }  // namespace gray::suite

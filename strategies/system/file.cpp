@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "gray/error.hpp"
@@ -69,6 +70,21 @@ void write_all_at(const Destination& to, std::span<const char> bytes, std::uint6
   for (std::size_t done = 0; done < bytes.size();) {
     const auto at = static_cast<off_t>(offset + done);
     done += bytes_written(to, pwrite(to.fd, &bytes[done], bytes.size() - done, at));
+  }
+}
+
+void require_splicing(const Destination& to) {
+  if (to.kind != Destination::Kind::pipe) throw Unavailable(to.name + " is not a pipe");
+  const iovec nothing{};
+  if (vmsplice(to.fd, &nothing, 1, 0) < 0) {
+    throw Unavailable("the kernel refuses vmsplice: " + std::generic_category().message(errno));
+  }
+}
+
+void splice_all(const Destination& to, std::span<const char> bytes) {
+  while (!bytes.empty()) {
+    const iovec piece{const_cast<char*>(bytes.data()), bytes.size()};
+    bytes = bytes.subspan(bytes_written(to, vmsplice(to.fd, &piece, 1, 0)));
   }
 }
 

@@ -1,16 +1,55 @@
-// Opens a writer by name, and decides what "auto" means.
+// Opens a writer by name, and decides what "auto" means. docs/writers.md has the evidence.
 #include <fmt/format.h>
+
+#include <fstream>
+#include <vector>
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
 #include "gray/writer.hpp"
 
 namespace gray {
+namespace {
+
+// Fresh pages of 4 KiB cost more than the copy that they save.
+bool has_huge_pages() {
+  std::string setting;
+  std::getline(std::ifstream("/sys/kernel/mm/transparent_hugepage/enabled"), setting);
+  return !setting.empty() && setting.find("[never]") == std::string::npos;
+}
+
+std::string_view fastest_for(const Destination& to, const WriterOptions& options) {
+  if (options.total_bytes.value_or(huge_page_bytes) < huge_page_bytes) return "write";
+  if (to.kind == Destination::Kind::pipe && has_huge_pages()) return "vmsplice";
+  if (to.kind == Destination::Kind::file) return "pwrite";
+  return "write";
+}
+
+}  // namespace
+
+OpenWriter open_writer(const WriterKind& kind, const Destination& to,
+                       const WriterOptions& options) {
+  try {
+    OpenWriter opened{&kind, kind.open(to, options)};
+    if (to.kind == Destination::Kind::pipe) enlarge_pipe(to.fd);
+    return opened;
+  } catch (const Unavailable& reason) {
+    throw Unavailable(fmt::format("writer {} is unavailable: {}", kind.name, reason.what()));
+  }
+}
 
 OpenWriter open_writer(std::string_view name, const Destination& to, const WriterOptions& options) {
-  if (name == "auto") name = "write";
-  const WriterKind& kind = find_named(writers(), name, "writer");
-  return {&kind, kind.open(to, options)};
+  if (name != "auto") {
+    std::vector<WriterKind> known{{"auto", ""}};  // so that the message lists it too
+    known.insert(known.end(), writers().begin(), writers().end());
+    find_named(known, name, "writer");
+    return open_writer(find_named(writers(), name, "writer"), to, options);
+  }
+  try {
+    return open_writer(fastest_for(to, options), to, options);
+  } catch (const Unavailable&) {
+    return open_writer("write", to, options);
+  }
 }
 
 }  // namespace gray

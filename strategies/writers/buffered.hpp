@@ -1,6 +1,7 @@
 // What most writers share: one buffer, lent piece by piece and drained when it is full.
 #pragma once
 
+#include <algorithm>
 #include <utility>
 
 #include "gray/memory.hpp"
@@ -24,8 +25,13 @@ class Buffered : public Base {
   }
   void commit(std::size_t used) final { used_ += used; }
   void append(std::span<const char> bytes) final {
-    flush();
-    drain(bytes);
+    if (bytes.size() < min_buffer_bytes) {
+      std::copy(bytes.begin(), bytes.end(), acquire(bytes.size()).data());
+      commit(bytes.size());
+    } else {  // not worth copying
+      flush();
+      drain(bytes);
+    }
   }
   void finish() override { flush(); }
 

@@ -54,6 +54,11 @@ std::size_t bytes_written(const Destination& to, std::ptrdiff_t result);
 void write_all(const Destination& to, std::span<const char> bytes);
 void write_all_at(const Destination& to, std::span<const char> bytes, std::uint64_t offset);
 
+/// Throws Unavailable unless the destination is a pipe and the kernel allows vmsplice.
+void require_splicing(const Destination& to);
+/// Gives the pipe references to the bytes, which must never change afterwards.
+void splice_all(const Destination& to, std::span<const char> bytes);
+
 /// Reads once, through signals and a non-blocking descriptor. Returns 0 at the end of input.
 std::size_t read_some(int fd, const std::string& name, std::span<char> into);
 

@@ -63,6 +63,10 @@ struct OpenWriter {
   std::unique_ptr<Writer> writer;
 };
 
+/// Opens that writer, and enlarges a pipe, so that all writers compete on the same terms.
+OpenWriter open_writer(const WriterKind& kind, const Destination& to,
+                       const WriterOptions& options = {});
+
 /// Opens the writer of that name and no other or, for "auto", the fastest safe one that works.
 OpenWriter open_writer(std::string_view name, const Destination& to,
                        const WriterOptions& options = {});

@@ -1,0 +1,89 @@
+// direct: O_DIRECT, from the lent buffer to the device with no page cache between. One buffer is
+// filled while the other is on its way.
+//
+// Address, offset and size must all be aligned. A buffer therefore mirrors the file from an aligned
+// offset; what is left over after its last whole block opens the next buffer, and the ragged head
+// and tail of the output go through the ordinary descriptor.
+#include <fcntl.h>
+
+#include <algorithm>
+#include <future>
+
+#include "writers/buffered.hpp"
+#include "writers/file_region.hpp"
+
+namespace gray {
+namespace {
+
+constexpr std::size_t block = 4096;  // a multiple of every usual sector size
+
+class DirectWriter final : public Writer {
+ public:
+  DirectWriter(const Destination& to, const WriterOptions& options)
+      : region_(to, options),
+        file_(region_.reopen(O_WRONLY | O_DIRECT)),
+        direct_(file_.fd(), to.name),
+        pages_(2 * (buffer_size(options, 8 * mib) + block)),
+        buffer_(pages_.as().first(pages_.as().size() / 2)),
+        spare_(pages_.as().last(buffer_.size())),
+        offset_(region_.start() / block * block),
+        begin_(region_.start() % block),
+        end_(begin_) {}
+
+  std::span<char> acquire(std::size_t wanted) override {
+    if (buffer_.size() - end_ < wanted) send_whole_blocks();
+    return buffer_.subspan(end_);
+  }
+  void commit(std::size_t used) override { end_ += used; }
+
+  void finish() override {
+    send_whole_blocks();
+    wait();
+    write_all_at(region_.destination(), buffer_.first(end_).subspan(begin_), offset_ + begin_);
+    region_.reach(offset_ + end_ - region_.start());
+    region_.finish();
+    file_.close(direct_.name);
+  }
+
+ private:
+  void wait() {
+    if (in_flight_.valid()) in_flight_.get();
+  }
+
+  void send_whole_blocks() {
+    const std::size_t whole = end_ / block * block;
+    if (whole == 0) return;
+    wait();
+    const std::size_t aligned = round_up(begin_, block);
+    region_.allocate_ahead(offset_ + whole - region_.start());
+    write_all_at(region_.destination(), buffer_.first(aligned).subspan(begin_), offset_ + begin_);
+    in_flight_ = std::async(std::launch::async, write_all_at, std::cref(direct_),
+                            buffer_.first(whole).subspan(aligned), offset_ + aligned);
+    std::copy_n(buffer_.data() + whole, end_ - whole, spare_.data());
+    std::swap(buffer_, spare_);
+    offset_ += whole;
+    end_ -= whole;
+    begin_ = 0;
+  }
+
+  FileRegion region_;
+  File file_;
+  Destination direct_;
+  Pages pages_;
+  std::span<char> buffer_;
+  std::span<char> spare_;
+  std::uint64_t offset_;  // in the file, of buffer_[0]
+  std::size_t begin_;     // the output in buffer_
+  std::size_t end_;
+  std::future<void> in_flight_;  // last, so that it is waited for before its buffer goes
+};
+
+}  // namespace
+
+extern const WriterKind direct_writer{
+    .name = "direct",
+    .summary = "O_DIRECT, past the page cache; files only",
+    .open = open_as<DirectWriter>,
+};
+
+}  // namespace gray

@@ -1,0 +1,45 @@
+// The part of a regular file that a writer fills by offset. It begins at the descriptor's position,
+// which is not 0 in `{ echo a; gray emit 9; echo b; } > f`, and the position must end up after it.
+#pragma once
+
+#include <mutex>
+
+#include "gray/writer.hpp"
+
+namespace gray {
+
+class FileRegion {
+ public:
+  /// Throws Unavailable unless writes to the destination go where their offset says.
+  FileRegion(Destination to, const WriterOptions& options);
+
+  static bool possible(const Destination& to) {
+    return to.kind == Destination::Kind::file && !to.appends;
+  }
+
+  const Destination& destination() const { return to_; }
+  std::uint64_t start() const { return start_; }
+
+  /// Opens the file again, with flags of its own: the descriptor's are shared with the shell.
+  File reopen(int flags) const;
+
+  /// Allocates the blocks up to offset `end` of the region and some way beyond, if the total size
+  /// is known. That spares the file system doing so page by page. It is only a hint: a full disk is
+  /// left for the write to report. Thread-safe.
+  void allocate_ahead(std::uint64_t end);
+
+  /// Notes that output reaches that offset of the region. Thread-safe.
+  void reach(std::uint64_t end);
+  /// Moves the descriptor's position past the output.
+  void finish() const;
+
+ private:
+  Destination to_;
+  std::uint64_t start_ = 0;
+  std::uint64_t total_;
+  std::mutex mutex_;
+  std::uint64_t allocated_ = 0;
+  std::uint64_t reached_ = 0;
+};
+
+}  // namespace gray
