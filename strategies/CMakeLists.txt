@@ -28,7 +28,6 @@ add_library(gray STATIC
   writers/auto.cpp
   writers/buffered.cpp
   writers/file_region.cpp
-  writers/fresh_pages.cpp
 )
 add_library(gray::gray ALIAS gray)
 target_compile_features(gray PUBLIC cxx_std_20)

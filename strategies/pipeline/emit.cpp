@@ -89,8 +89,8 @@ class LineMaker {
 void emit_in_parallel(const Emission& job, Writer& writer, std::atomic<Rank>* lines_done) {
   auto* const positional = dynamic_cast<PositionalWriter*>(&writer);
   const std::size_t block_bytes = block_states * job.spelling.line_bytes();
-  const std::size_t wanted = positional != nullptr ? positional->piece_bytes()
-                                                   : std::min(256 * kib, 32 * mib / job.threads);
+  const std::size_t wanted = std::min(positional != nullptr ? positional->piece_bytes() : 256 * kib,
+                                      32 * mib / job.threads);
   const std::size_t blocks = std::max<std::size_t>(1, wanted / block_bytes);
   const Rank piece_lines = blocks * block_states;
   const Rank first_piece = job.ranks.first / piece_lines;

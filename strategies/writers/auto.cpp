@@ -21,7 +21,7 @@ bool has_huge_pages() {
 std::string_view fastest_for(const Destination& to, const WriterOptions& options) {
   if (options.total_bytes.value_or(huge_page_bytes) < huge_page_bytes) return "write";
   if (to.kind == Destination::Kind::pipe && has_huge_pages()) return "vmsplice";
-  if (to.kind == Destination::Kind::file) return "pwrite";
+
   return "write";
 }
 

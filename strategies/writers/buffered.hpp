@@ -15,34 +15,48 @@ inline constexpr std::size_t default_buffer_bytes = 256 * kib;
 /// The size that the options ask for, checked, or else the writer's own.
 std::size_t buffer_size(const WriterOptions& options, std::size_t own = default_buffer_bytes);
 
+/// How far a loan may run past the end of a buffer. Lines do not divide a buffer evenly, yet writes
+/// of whole, aligned buffers let the page cache use large folios, which is a fifth faster. So the
+/// last lines spill over, and the spill opens the next buffer.
+inline constexpr std::size_t spill_bytes = 16 * kib;
+
 /// `Base` is Writer or PositionalWriter.
 template <class Base = Writer>
 class Buffered : public Base {
  public:
   std::span<char> acquire(std::size_t wanted) final {
-    if (buffer_.as().size() - used_ < wanted) flush();
-    return buffer_.as().subspan(used_);
+    if (used_ >= capacity_) drain_whole_buffers();
+    return buffer_.as().subspan(used_, capacity_ - used_ + std::min(wanted, spill_bytes));
   }
   void commit(std::size_t used) final { used_ += used; }
+
   void append(std::span<const char> bytes) final {
     if (bytes.size() < min_buffer_bytes) {
       std::copy(bytes.begin(), bytes.end(), acquire(bytes.size()).data());
       commit(bytes.size());
     } else {  // not worth copying
-      flush();
+      Buffered::finish();
       drain(bytes);
     }
   }
-  void finish() override { flush(); }
+
+  void finish() override { drain(buffer_.as().first(std::exchange(used_, 0))); }
 
  protected:
-  explicit Buffered(std::size_t bytes) : buffer_(bytes) {}
-  std::size_t capacity() const { return buffer_.as().size(); }
+  explicit Buffered(std::size_t bytes) : capacity_(bytes), buffer_(bytes + spill_bytes) {}
+  std::size_t capacity() const { return capacity_; }
 
  private:
   virtual void drain(std::span<const char> bytes) = 0;
-  void flush() { drain(buffer_.as().first(std::exchange(used_, 0))); }
 
+  void drain_whole_buffers() {
+    std::span<const char> rest = buffer_.as().first(used_);
+    for (; rest.size() >= capacity_; rest = rest.subspan(capacity_)) drain(rest.first(capacity_));
+    std::copy(rest.begin(), rest.end(), buffer_.as().data());
+    used_ = rest.size();
+  }
+
+  std::size_t capacity_;
   Pages buffer_;
   std::size_t used_ = 0;
 };

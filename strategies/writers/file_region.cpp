@@ -20,6 +20,10 @@ FileRegion::FileRegion(Destination to, const WriterOptions& options)
   start_ = static_cast<std::uint64_t>(position);
 }
 
+bool FileRegion::possible(const Destination& to) {
+  return to.kind == Destination::Kind::file && !to.appends && lseek(to.fd, 0, SEEK_CUR) >= 0;
+}
+
 File FileRegion::reopen(int flags) const {
   try {
     return {descriptor_path(to_.fd), flags};

@@ -13,9 +13,7 @@ class FileRegion {
   /// Throws Unavailable unless writes to the destination go where their offset says.
   FileRegion(Destination to, const WriterOptions& options);
 
-  static bool possible(const Destination& to) {
-    return to.kind == Destination::Kind::file && !to.appends;
-  }
+  static bool possible(const Destination& to);
 
   const Destination& destination() const { return to_; }
   std::uint64_t start() const { return start_; }

@@ -20,7 +20,7 @@ namespace {
 class UringWriter final : public Writer {
  public:
   UringWriter(const Destination& to, const WriterOptions& options)
-      : to_(to), slot_bytes_(buffer_size(options)), pages_(depth * slot_bytes_) {
+      : to_(to), slot_bytes_(buffer_size(options)), pages_(depth * (slot_bytes_ + spill_bytes)) {
     if (FileRegion::possible(to)) region_.emplace(to, options);
     if (const int code = io_uring_queue_init(depth, &ring_, 0); code < 0) {
       throw Unavailable("the kernel refuses io_uring: " + std::generic_category().message(-code));
@@ -41,13 +41,13 @@ class UringWriter final : public Writer {
   }
 
   std::span<char> acquire(std::size_t wanted) override {
-    if (slot_bytes_ - used_ < wanted) send();
-    return buffer(sent_).subspan(used_);
+    if (used_ >= slot_bytes_) send(used_ / slot_bytes_ * slot_bytes_);
+    return buffer(sent_).subspan(used_, slot_bytes_ - used_ + std::min(wanted, spill_bytes));
   }
   void commit(std::size_t used) override { used_ += used; }
 
   void finish() override {
-    send();
+    if (used_ != 0) send(used_);
     while (written_ != sent_) complete_one();
     if (!region_) return;
     region_->reach(offset_);
@@ -63,17 +63,20 @@ class UringWriter final : public Writer {
   };
 
   std::span<char> buffer(std::uint64_t turn) const {
-    return pages_.as().subspan(turn % depth * slot_bytes_, slot_bytes_);
+    const std::size_t bytes = slot_bytes_ + spill_bytes;
+    return pages_.as().subspan(turn % depth * bytes, bytes);
   }
 
-  void send() {
-    if (used_ == 0) return;
-    slots_[sent_ % depth] = {buffer(sent_).first(used_), offset_};
-    offset_ += std::exchange(used_, 0);
+  void send(std::size_t bytes) {
+    const std::span<const char> spill = buffer(sent_).first(used_).subspan(bytes);
+    slots_[sent_ % depth] = {buffer(sent_).first(bytes), offset_};
+    offset_ += bytes;
     if (region_) region_->allocate_ahead(offset_);
     if (region_ || written_ == sent_) submit(sent_);
     ++sent_;
     while (io_uring_cq_ready(&ring_) != 0 || sent_ - written_ == depth) complete_one();
+    std::copy(spill.begin(), spill.end(), buffer(sent_).data());
+    used_ = spill.size();
   }
 
   void submit(std::uint64_t turn) {

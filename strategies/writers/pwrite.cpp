@@ -8,7 +8,7 @@ namespace {
 class PwriteWriter final : public Buffered<PositionalWriter> {
  public:
   PwriteWriter(const Destination& to, const WriterOptions& options)
-      : Buffered(buffer_size(options)), region_(to, options) {}
+      : Buffered(buffer_size(options, mib)), region_(to, options) {}
 
   void place(std::uint64_t offset, std::span<char> scratch,
              const std::function<void(char*)>& fill) override {

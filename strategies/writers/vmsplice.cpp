@@ -3,10 +3,22 @@
 // The references outlive the call, and a reader that splices onward keeps them for as long as it
 // likes. No amount of waiting makes a page safe to write again, so no byte is ever written twice:
 // the output goes into fresh pages.
-#include <algorithm>
+//
+// Zeroing a fresh huge page takes about as long as a reader needs to empty the pipe. So this writer
+// never waits while it could work: it runs a few megabytes ahead, and tops the pipe up between
+// steps. That keeps the reader as busy as a second thread would, without taking the reader's core.
+#include <fcntl.h>
+#include <poll.h>
+#include <sys/mman.h>
+#include <sys/uio.h>
 
+#include <algorithm>
+#include <chrono>
+#include <deque>
+
+#include "gray/error.hpp"
+#include "gray/threads.hpp"
 #include "writers/buffered.hpp"
-#include "writers/fresh_pages.hpp"
 
 namespace gray {
 namespace {
@@ -14,32 +26,90 @@ namespace {
 class VmspliceWriter final : public Writer {
  public:
   VmspliceWriter(Destination to, const WriterOptions& options)
-      : to_(std::move(to)), batch_bytes_(buffer_size(options)) {
+      : to_(std::move(to)), batch_bytes_(buffer_size(options, 512 * kib)) {
     require_splicing(to_);
   }
 
   std::span<char> acquire(std::size_t wanted) override {
-    if (room().size() < wanted) finish();
-    if (page_.size() - pending_ < wanted) page_ = pages_.next();
-    return room();
+    if (batch_.size() - used_ < wanted) next_batch(wanted);
+    return batch_.subspan(used_);
   }
-  void commit(std::size_t used) override { pending_ += used; }
+  void commit(std::size_t used) override { used_ += used; }
 
   void finish() override {
-    splice_all(to_, page_.first(pending_));
-    page_ = page_.subspan(std::exchange(pending_, 0));
+    close_batch();
+    for (; !backlog_.empty(); backlog_.pop_front()) splice_all(to_, backlog_.front());
   }
 
  private:
-  std::span<char> room() const {
-    return page_.first(std::min(page_.size(), batch_bytes_)).subspan(pending_);
+  static constexpr std::size_t slots = 4;
+
+  void close_batch() {
+    if (used_ != 0) backlog_.push_back(batch_.first(used_));
+    page_ = page_.subspan(std::exchange(used_, 0));
+    batch_ = {};
+  }
+
+  void next_batch(std::size_t wanted) {
+    close_batch();
+    top_up();
+    if (page_.size() < wanted) {
+      page_ = fresh_page();
+      top_up();
+    }
+    batch_ = page_.first(std::min(page_.size(), batch_bytes_));
+  }
+
+  // Addresses are used again, but never pages: the old one is unmapped once the pipe has all of it,
+  // and lives on for as long as anything refers to it.
+  std::span<char> fresh_page() {
+    char* const page = &ring_.as()[turn_++ % slots * huge_page_bytes];
+    const auto is_in_page = [page](const char* byte) {
+      return page <= byte && byte < page + huge_page_bytes;
+    };
+    while (!backlog_.empty() && is_in_page(backlog_.front().data())) {
+      wait_for_room();
+      top_up();
+    }
+    if (mmap(page, huge_page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
+             -1, 0) == MAP_FAILED) {
+      throw_errno("cannot allocate pages for", to_.name);
+    }
+    madvise(page, huge_page_bytes, MADV_HUGEPAGE);
+    madvise(page, huge_page_bytes, MADV_POPULATE_WRITE);
+    return {page, huge_page_bytes};
+  }
+
+  // Gives the pipe as much of the backlog as it takes without waiting.
+  void top_up() {
+    for (; !backlog_.empty(); backlog_.pop_front()) {
+      std::span<char>& bytes = backlog_.front();
+      const iovec piece{bytes.data(), bytes.size()};
+      const ssize_t result = vmsplice(to_.fd, &piece, 1, SPLICE_F_NONBLOCK);
+      if (result < 0 && errno == EAGAIN) return;
+      bytes = bytes.subspan(bytes_written(to_, result));
+      if (!bytes.empty()) return;
+    }
+  }
+
+  // A quick reader makes room sooner than a sleeping core wakes, so look for a moment first.
+  void wait_for_room() const {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point patience_ends = Clock::now() + patience_;
+    pollfd room{to_.fd, POLLOUT, 0};
+    while (poll(&room, 1, Clock::now() < patience_ends ? 0 : -1) == 0) {
+    }
   }
 
   Destination to_;
   std::size_t batch_bytes_;
-  FreshPages pages_;
-  std::span<char> page_;     // the part of the current page that the pipe has not been given
-  std::size_t pending_ = 0;  // of which so much is filled
+  std::chrono::microseconds patience_{available_threads() > 1 ? 50 : 0};
+  Pages ring_{slots * huge_page_bytes};
+  std::size_t turn_ = 0;
+  std::deque<std::span<char>> backlog_;  // filled, and not yet in the pipe
+  std::span<char> page_;                 // the rest of the current page
+  std::span<char> batch_;                // its start, which is on loan
+  std::size_t used_ = 0;
 };
 
 }  // namespace

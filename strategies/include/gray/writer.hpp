@@ -21,8 +21,7 @@ class Writer {
   Writer& operator=(const Writer&) = delete;
   virtual ~Writer() = default;  ///< Reports nothing; what was not finished may be lost.
 
-  /// Lends all the room at hand: at least `wanted` bytes or min_buffer_bytes, whichever is less,
-  /// and all of `wanted` if the writer's buffer is that large.
+  /// Lends the room at hand: never less than `wanted` bytes or min_buffer_bytes, whichever is less.
   virtual std::span<char> acquire(std::size_t wanted) = 0;
   /// Takes back the loan, of which the first `used` bytes are output.
   virtual void commit(std::size_t used) = 0;
