@@ -32,6 +32,8 @@ add_library(gray_suite STATIC
   limit_io.cpp
   limit_store.cpp
   parallel.cpp
+  search.cpp
+  subset_sum.cpp
   table.cpp
   vmsplice_reuse.cpp
   walk.cpp

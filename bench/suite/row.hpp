@@ -64,6 +64,8 @@ using Rows = std::vector<Row>;
 void add_walk_rows(const Settings& settings, Rows& rows);
 void add_table_rows(const Settings& settings, Rows& rows);
 void add_parallel_rows(const Settings& settings, Rows& rows);
+void add_subset_sum_rows(const Settings& settings, Rows& rows);
+void add_search_rows(const Settings& settings, Rows& rows);
 void add_encode_rows(const Settings& settings, Rows& rows);
 void add_write_rows(const Settings& settings, Rows& rows);
 void add_emit_rows(const Settings& settings, Rows& rows);

@@ -16,8 +16,8 @@ namespace gray::suite {
 namespace {
 
 constexpr std::array families{
-    add_walk_rows,  add_table_rows, add_parallel_rows,    add_encode_rows,
-    add_write_rows, add_emit_rows,  add_limit_store_rows, add_limit_io_rows,
+    add_walk_rows,   add_table_rows, add_parallel_rows, add_subset_sum_rows,  add_search_rows,
+    add_encode_rows, add_write_rows, add_emit_rows,     add_limit_store_rows, add_limit_io_rows,
 };
 
 class Entry {
