@@ -4,13 +4,19 @@ find_package(Threads REQUIRED)
 
 add_executable(gray_cli
   command_line.cpp
+  judge.cpp
   main.cpp
   options.cpp
   output.cpp
   progress.cpp
 
+  count.cpp
   emit.cpp
   list.cpp
+  rank.cpp
+  roads.cpp
+  rocks.cpp
+  solve.cpp
   verify.cpp
 )
 set_target_properties(gray_cli PROPERTIES OUTPUT_NAME gray)

@@ -7,6 +7,12 @@ namespace gray::cli {
 
 Command emit_command();
 Command verify_command();
+Command solve_command();
+Command count_command();
+Command rank_command();
+Command unrank_command();  ///< Beside its inverse, in rank.cpp.
+Command rocks_command();
+Command roads_command();
 Command list_command();
 
 }  // namespace gray::cli

@@ -1,5 +1,14 @@
 target_sources(gray PRIVATE
   count.cpp
+  roads.cpp
+  solver/constraints.cpp
+  solver/cover.cpp
+  solver/loops.cpp
+  solver/maze.cpp
+  solver/obstacles.cpp
+  solver/search.cpp
+  solver/solve.cpp
+  solver/whole_cube.cpp
   subset_sum.cpp
   subset_sum_simd.cpp
 )
