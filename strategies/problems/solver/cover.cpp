@@ -9,12 +9,12 @@ namespace {
 
 constexpr std::uint8_t source_mark = 0xFF;
 
-}  // namespace
-
 Flips any_of(Flips flips, Random& random) {
   for (auto skip = random() % std::popcount(flips); skip != 0; --skip) flips &= flips - 1;
   return lowest(flips);
 }
+
+}  // namespace
 
 Cover::Cover(const Maze& maze, const Constraints& constraints, Deadline& deadline, Random& random)
     : maze_(maze),
@@ -62,23 +62,29 @@ void Cover::turn_square(State corner, Flips one, Flips other) {
   }
 }
 
-// The counts of states see to it that when one side has no gap, the other has only a loose end.
+// Short paths disturb the cover least, so every gap gets a small breadth-first search before any
+// gets a larger one. That would flood the cube on the way to a distant gap, so the last search
+// steers by Hamming distance. When one side has no gap left, the other has only a loose end.
 std::optional<State> Cover::repair() {
   std::vector<State>& sources = gaps_[1 - maze_.last_side()];
+  // Taken in order, they would sweep what is left over into one corner, far from its partners.
+  for (std::size_t i = 1; i < sources.size(); ++i)
+    std::swap(sources[i], sources[random_() % (i + 1)]);
+  for (const std::size_t budget : {2, 100}) {
+    std::erase_if(sources, [&](State source) {
+      while (has_gap(source) && search(source, std::nullopt, budget)) {
+      }
+      return !has_gap(source);
+    });
+  }
   for (; !sources.empty(); sources.pop_back()) {
-    while (has_gap(sources.back())) {
-      if (!fill_gap(sources.back())) return sources.back();
+    const State source = sources.back();
+    while (has_gap(source)) {
+      if (!search(source, pick_goal(source), SIZE_MAX)) return source;
     }
   }
   std::erase_if(gaps_[maze_.last_side()], [this](State state) { return !has_gap(state); });
   return std::nullopt;
-}
-
-// A shortest path disturbs the cover least, but breadth-first search floods the cube on the way to
-// a distant gap. So it gets a small budget, and then the search steers by Hamming distance.
-bool Cover::fill_gap(State source) {
-  constexpr std::size_t nearby = 2000;
-  return search(source, std::nullopt, nearby) || search(source, pick_goal(source), SIZE_MAX);
 }
 
 // The nearest of a sample of the gaps on the other side. There is always one.

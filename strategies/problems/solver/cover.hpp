@@ -34,7 +34,6 @@ class Cover {
   void toggle(Edge edge);
   void drop(Edge edge);
   void make_room(State state);
-  bool fill_gap(State source);
   State pick_goal(State source);
   bool search(State source, std::optional<State> goal, std::size_t budget);
   void mark(State state, Flips arrival);
@@ -52,8 +51,5 @@ class Cover {
   std::vector<State> marked_;
   std::array<std::vector<State>, max_bits + 1> queues_;  // by distance from the goal
 };
-
-/// One of the flips, each as likely as any other.
-Flips any_of(Flips flips, Random& random);
 
 }  // namespace gray::solver

@@ -16,22 +16,24 @@ std::uint64_t luby(std::uint64_t index) {
 Search::Search(const Maze& maze, Deadline& deadline) : maze_(maze), deadline_(deadline) {}
 
 Obstacle Search::run() {
-  // Looking for a bottleneck costs as much as several rounds, and a large maze seldom needs many.
-  const std::uint64_t bottleneck_round = maze_.size() <= state_count(16) ? 0 : 8;
-  if (bottleneck_round == 0) {
-    if (Obstacle obstacle = find_bottleneck(maze_, deadline_)) return obstacle;
-  }
-  if (Obstacle obstacle = begin()) return obstacle;
-  for (std::uint64_t round = 1;; ++round) {
+  Obstacle obstacle = begin();
+  for (std::uint64_t round = 1; !obstacle; ++round) {
     const std::vector<WayOut> ways = loops_.join();
     if (ways.empty()) return std::nullopt;
-    const bool refuted = !guess(ways) && !backtrack();
-    if (round == bottleneck_round || (refuted && round < bottleneck_round)) {
-      if (Obstacle obstacle = find_bottleneck(maze_, deadline_)) return obstacle;
+    // Looking for a bottleneck costs as much as several rounds, and most mazes need fewer.
+    if (round == 8) {
+      if (Obstacle bottleneck = find_bottleneck(maze_, deadline_)) return bottleneck;
     }
-    if (refuted)
-      return "an exhaustive search finds none: every choice of flips strands some states";
+    if (!guess(ways) && !backtrack()) {
+      obstacle = "an exhaustive search finds none: every choice of flips strands some states";
+    }
     if (refuted_ > 32 * luby(restarts_ + 1)) restart();
+  }
+  // The answer is settled, but a bottleneck is the plainer reason, if there is time to find one.
+  try {
+    return find_bottleneck(maze_, deadline_).value_or(*obstacle);
+  } catch (const TimeIsUp&) {
+    return obstacle;
   }
 }
 

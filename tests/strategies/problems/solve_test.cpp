@@ -19,12 +19,27 @@ class Oracle {
   }
 
  private:
+  // Free states that the walk could enter and not leave. Only the last may be one.
+  int dead_ends(State head, std::uint64_t free) const {
+    const std::uint64_t open = free | std::uint64_t{1} << head;
+    int count = 0;
+    for (; free != 0; free &= free - 1) {
+      int neighbours = 0;
+      for (int bit = 0; bit < n_; ++bit) {
+        neighbours += static_cast<int>(open >> (std::countr_zero(free) ^ 1 << bit) & 1);
+      }
+      count += neighbours < 2;
+    }
+    return count;
+  }
+
   bool extends(State head, std::uint64_t free) {
     if (free == 0) {
       if (rules_.end) return head == *rules_.end;
       return !rules_.closed || std::popcount(head ^ rules_.start) == 1;
     }
-    if (head == rules_.end || !failed_.insert(free * 32 + head).second) return false;
+    if (head == rules_.end || dead_ends(head, free) > 1) return false;
+    if (!failed_.insert(free * 32 + head).second) return false;
     for (int bit = 0; bit < n_; ++bit) {
       const State to = head ^ (1U << bit);
       if ((free >> to & 1) && extends(to, free ^ std::uint64_t{1} << to)) return true;
