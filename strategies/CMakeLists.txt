@@ -13,6 +13,7 @@ endif()
 add_library(gray STATIC
   encoders/numbers.cpp
   pipeline/checker.cpp
+  pipeline/clean_lines.cpp
   pipeline/emit.cpp
   pipeline/parallel.cpp
   pipeline/printer.cpp

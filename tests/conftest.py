@@ -27,9 +27,19 @@ class Program:
         return result.stdout
 
 
+def pytest_configure(config):
+    default = Path(__file__).parents[1] / "build"
+    config.build_dir = Path(os.environ.get("GRAY_BUILD_DIR", default)).resolve()
+
+
 @pytest.fixture(scope="session")
-def build_dir():
-    return Path(os.environ.get("GRAY_BUILD_DIR", Path(__file__).parents[1] / "build")).resolve()
+def build_dir(pytestconfig):
+    return pytestconfig.build_dir
+
+
+@pytest.fixture(scope="session")
+def sanitized(build_dir):
+    return "GRAY_SANITIZE:STRING=\n" not in (build_dir / "CMakeCache.txt").read_text()
 
 
 @pytest.fixture(scope="session")

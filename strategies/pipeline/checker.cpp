@@ -74,14 +74,22 @@ std::size_t Checker::add_middle(std::span<const State> states) {
   const State mask = state_mask(spelling_.n);
   std::uint64_t* const seen = seen_.as<std::uint64_t>().data();
   State previous = previous_;
+  std::uint64_t word = seen[previous / 64];  // most steps stay within one word: keep it at hand
   std::size_t i = 0;
   for (; i < count; ++i) {
     const State state = states[i];
     const State change = state ^ previous;  // if 0, the state is seen already
-    if ((change & (change - 1)) != 0 || state > mask || (seen[state / 64] & bit_of(state))) break;
-    seen[state / 64] |= bit_of(state);
+    if ((change & (change - 1)) != 0 || state > mask) break;
+    std::uint64_t there = word;
+    if (change >= 64) {
+      seen[previous / 64] = word;
+      there = seen[state / 64];
+    }
+    if ((there & bit_of(state)) != 0) break;
+    word = there | bit_of(state);
     previous = state;
   }
+  seen[previous / 64] = word;
   previous_ = previous;
   taken_ += i;
   return i;

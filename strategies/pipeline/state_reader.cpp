@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <cctype>
-#include <charconv>
 #include <cstring>
+#include <numeric>
 
 #include "gray/file.hpp"
-#include "pipeline/letter_parser.hpp"
+#include "pipeline/clean_lines.hpp"
 
 namespace gray {
 namespace {
@@ -58,7 +58,7 @@ StateReader::StateReader(Input input, Spelling spelling, Mode mode)
     : input_(std::move(input)),
       spelling_(spelling),
       mode_(mode),
-      buffer_(buffer_bytes + LetterParser::reach),
+      buffer_(buffer_bytes),
       rest_(buffer_.as().data(), 0),
       zero_(spelling.zero()) {
   look_ahead();
@@ -72,7 +72,7 @@ StateReader::StateReader(Input input, Spelling spelling, Mode mode)
 // Afterwards a whole word is at hand, or else all that is left.
 void StateReader::look_ahead() {
   if (ended_ || rest_.size() > 2 * longest_word) return;
-  const std::span<char> buffer = buffer_.as().first(buffer_bytes);
+  const std::span<char> buffer = buffer_.as();
   std::size_t size = rest_.size();
   std::memmove(buffer.data(), rest_.data(), size);
   while (!ended_ && size <= 2 * longest_word) {
@@ -114,45 +114,18 @@ void StateReader::read_raw() {
   const std::size_t count = std::min(batch_size - count_, rest_.size() / sizeof(State));
   std::memcpy(&values_[count_], rest_.data(), count * sizeof(State));
   rest_.remove_prefix(count * sizeof(State));
-  for (std::size_t i = 0; i < count; ++i) lines_[count_++] = line_++;
+  number_lines(count);
 }
 
 void StateReader::read_clean_lines() {
-  if (spelling_.has_letters()) {
-    read_lines_with([letters = LetterParser(spelling_, zero_)](const char* text, State& state) {
-      return letters.parse(text, state);
-    });
-    return;
-  }
-  const State most = spelling_.format == Format::dec ? state_mask(spelling_.n) : spelling_.n - 1;
-  read_lines_with([most](const char* text, State& value) -> const char* {
-    const auto parsed = std::from_chars(text, text + 10, value);
-    const bool padded = *text == '0' && parsed.ptr != text + 1;
-    return parsed.ec == std::errc() && !padded && value <= most ? parsed.ptr : nullptr;
-  });
+  const CleanLines form{spelling_, zero_, mode_ != Mode::strict};
+  number_lines(form.read(rest_, std::span(values_).subspan(count_)));
 }
 
-template <class Parse>
-void StateReader::read_lines_with(Parse parse_value) {
-  constexpr std::ptrdiff_t longest_line = max_bits + 2;
-  const bool tolerant = mode_ != Mode::strict;
-  const char* text = rest_.data();
-  const char* const end = text + rest_.size();
-  std::size_t count = count_;
-  std::uint64_t line = line_;
-  while (count < batch_size && end - text >= longest_line) {
-    const char* after = parse_value(text, values_[count]);
-    if (after == nullptr) break;
-    if (*after != '\n') [[unlikely]] {
-      if (!tolerant || after[0] != '\r' || after[1] != '\n') break;
-      ++after;
-    }
-    lines_[count++] = line++;
-    text = after + 1;
-  }
-  rest_.remove_prefix(text - rest_.data());
-  count_ = count;
-  line_ = line;
+void StateReader::number_lines(std::size_t count) {
+  std::iota(lines_.data() + count_, lines_.data() + count_ + count, line_);
+  count_ += count;
+  line_ += count;
 }
 
 void StateReader::read_exact_line() {

@@ -40,8 +40,7 @@ class StateReader {
   void look_ahead();
   void read_raw();
   void read_clean_lines();
-  template <class Parse>
-  void read_lines_with(Parse parse);
+  void number_lines(std::size_t count);
   void read_exact_line();
   void read_tolerantly();
   void skip_title();

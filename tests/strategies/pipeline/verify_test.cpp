@@ -7,7 +7,7 @@
 #include <random>
 
 #include "gray/emit.hpp"
-#include "pipeline/letter_parser.hpp"
+#include "pipeline/clean_lines.hpp"
 #include "support.hpp"
 
 namespace gray::testing {
@@ -26,25 +26,32 @@ std::string walk_text(Spelling spelling) {
   return writer.text;
 }
 
-TEST(LetterParser, ReadsEveryWidthAndRejectsAnyOtherByteInAnyColumn) {
-  std::mt19937_64 random(5);
-  for (int round = 0; round < 4 * max_bits; ++round) {
-    const Spelling spelling{round / 4 + 1, static_cast<Format>(round % 2),
-                            static_cast<Order>(round / 2 % 2)};
-    const LetterParser parser(spelling, spelling.zero());
-    const State state = static_cast<State>(random()) & state_mask(spelling.n);
-    std::string line = letters_of(state, spelling) + std::string(LetterParser::reach, 'Q');
-    State parsed = 0;
-    ASSERT_EQ(parser.parse(line.data(), parsed), &line[spelling.n]);
-    ASSERT_EQ(parsed, state);
-    for (int i = 0; i < 256 * spelling.n; ++i) {
-      const auto byte = static_cast<char>(i);
-      const char old = std::exchange(line[i / 256], byte);
-      ASSERT_EQ(parser.parse(line.data(), parsed) != nullptr,
-                byte == spelling.zero() || byte == spelling.one());
-      line[i / 256] = old;
-    }
+void check_clean_line(Spelling spelling, State state) {
+  std::string text = letters_of(state, spelling) + std::string(40, spelling.one());
+  const auto read = [&]() -> std::optional<State> {
+    std::string_view rest = text;
+    State value = 0;
+    if (CleanLines{spelling, spelling.zero(), false}.read(rest, {&value, 1}) == 0) return {};
+    return value;
+  };
+  ASSERT_EQ(read(), state);
+  for (int i = 0; i < 256 * spelling.n; ++i) {
+    const auto byte = static_cast<char>(i);
+    const char old = std::exchange(text[i / 256], byte);
+    ASSERT_EQ(read().has_value(), byte == spelling.zero() || byte == spelling.one());
+    text[i / 256] = old;
   }
+}
+
+TEST(CleanLines, ReadsEveryWidthAndStopsAtAnyOtherByteInAnyColumn) {
+  std::mt19937_64 random(5);
+  on_each_target(true, [&random] {
+    for (int round = 0; round < 4 * max_bits; ++round) {
+      const int n = round / 4 + 1;
+      check_clean_line({n, static_cast<Format>(round % 2), static_cast<Order>(round / 2 % 2)},
+                       static_cast<State>(random()) & state_mask(n));
+    }
+  });
 }
 
 TEST(Verify, TakesEveryFormatStrictly) {

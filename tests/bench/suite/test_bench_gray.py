@@ -1,0 +1,170 @@
+"""bench_gray: its names, its JSON, and that nothing wrong passes. No test depends on a timing."""
+
+import json
+import re
+import resource
+import signal
+import subprocess
+import time
+
+import pytest
+from walks import assert_refused
+
+ONCE = "--benchmark_min_time=0.000001"
+SUFFIX = "/process_time/real_time"
+
+
+def listed(bench_gray, *words):
+    text = bench_gray.output("--benchmark_list_tests", *words).decode()
+    return [name.removesuffix(SUFFIX) for name in text.split()]
+
+
+@pytest.fixture(scope="module")
+def run(bench_gray, tmp_path_factory):
+    """Every family once, at a size of several blocks."""
+    folder = tmp_path_factory.mktemp("scratch")
+    out = folder / "result.json"
+    bench_gray.output(
+        ONCE,
+        "--gray_n=13",
+        "--benchmark_filter=-store_ram",
+        f"--gray_scratch={folder}",
+        f"--benchmark_out={out}",
+    )
+    assert list(folder.iterdir()) == [out]
+    return json.loads(out.read_text())
+
+
+def test_every_contestant_has_its_rows(run, gray):
+    names = {row["name"].removesuffix(SUFFIX) for row in run["benchmarks"]}
+    names |= {key.removeprefix("unavailable: ").removesuffix(SUFFIX) for key in run["context"]}
+    patterns = {
+        "strategies": ["walk/{}/n:13", "table/{}/n:13", "emit/{}/null/n:13"],
+        "encoders": ["encode/{}/n:13"],
+        "writers": [
+            f"write/{{}}/{sink}/{feed}/n:13"
+            for sink in ("null", "pipe", "file", "synced")
+            for feed in ("line", "block")
+        ],
+    }
+    for kind, forms in patterns.items():
+        for line in gray.output("list", kind).decode().splitlines():
+            assert {form.format(line.split()[0]) for form in forms} <= names
+    assert {"parallel/simd/n:13/omp:1", "write/write/pipe/block/n:13/buf:4096"} <= names
+    assert {"limit/store_l1", "limit/store_l2", "limit/pipe", "limit/file"} <= names
+
+
+def test_rows_count_their_work(run):
+    rows = {row["name"].removesuffix(SUFFIX): row for row in run["benchmarks"]}
+    for name, row in rows.items():
+        assert row["items_per_second"] > 0
+        assert name.startswith("limit/") or f"/n:{row['n']:.0f}" in name
+    for name, bytes_each in [("walk/xor/n:13", 4), ("encode/lut/n:13", 14)]:
+        row = rows[name]
+        assert row["bytes_per_second"] == pytest.approx(bytes_each * row["items_per_second"])
+    walk = rows["walk/xor/n:13"]
+    assert walk["items_per_second"] * walk["cpu_time"] == pytest.approx(2**13 * 1e9)
+    assert "encoder=fused writer=write" in rows["emit/fused/null/n:13"]["label"]
+
+
+def test_the_context_describes_build_and_machine(run):
+    context = run["context"]
+    assert context["gray_format_version"] == "1"
+    assert re.fullmatch(r"[0-9a-f]{40}(-dirty)?|unknown", context["gray_commit"])
+    assert re.match(r"(GNU|Clang) \d", context["gray_compiler"])
+    assert "-falign-loops" in context["gray_flags"]
+    assert all(context[f"gray_{key}"] for key in ("cpu_model", "simd_target", "scratch_fs"))
+    assert "not a regular file" in context[f"unavailable: write/mmap/pipe/block/n:13{SUFFIX}"]
+
+
+def test_a_forced_simd_target_is_used_and_recorded(bench_gray, gray):
+    for target in gray.output("list", "targets").decode().split():
+        words = ["--benchmark_filter=^walk/simd/n:12$", "--benchmark_format=json"]
+        result = json.loads(bench_gray.output(ONCE, f"--gray_simd={target.lower()}", *words))
+        assert result["context"]["gray_simd_target"] == result["benchmarks"][0]["label"] == target
+
+
+def test_n_30_needs_only_a_filter_and_never_reaches_the_disk(bench_gray):
+    names = listed(bench_gray, "--benchmark_filter=n:30")
+    assert {"walk/simd/n:30", "emit/fused/null/n:30", "emit/fused/pipe/n:30"} <= set(names)
+    names += listed(bench_gray, "--gray_n=30", "--benchmark_filter=n:30")
+    assert not [name for name in names if re.search("/(file|synced)/", name)]
+
+
+def test_a_row_too_large_for_memory_is_unavailable(bench_gray, sanitized):
+    if sanitized:
+        pytest.skip("a sanitizer cannot start under an address-space limit")
+    result = bench_gray(
+        ONCE,
+        "--benchmark_filter=^(table/simd/n:(12|30)|walk/dfs/n:30)$",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30)),
+    )
+    assert result.returncode == 0
+    assert b"table/simd/n:12" in result.stdout
+    for name in (b"table/simd/n:30", b"walk/dfs/n:30"):
+        assert b"unavailable: " + name + b": the row needs" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("word", "cause"),
+    [
+        ("--benchmark_filter=nothing", "no row"),
+        ("--benchmark_filter=(", "not a regular expression"),
+        ("--benchmark_filter=write/mmap/pipe", "not a regular file"),
+        ("--benchmark_format=nope", "bad value"),
+        ("--gray_n=0", "from 1 to 32"),
+        ("--gray_n=4,,5", "from 1 to 32"),
+        ("--gray_simd=nope", "not a SIMD target"),
+        ("--gray_scratch=/no/such/folder", "not a folder"),
+        ("--nope", "'--nope'"),
+    ],
+)
+def test_bad_usage_leaves_the_output_file_alone(bench_gray, tmp_path, word, cause):
+    out = tmp_path / "result.json"
+    out.write_text("old")
+    assert_refused(bench_gray(word, f"--benchmark_out={out}"), cause)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("walk/(right|swapped)", "walk/swapped/n:16 failed: wrong result: the state at rank 40000"),
+        ("walk/short", "61440 states, not 65536"),
+        ("walk/flaky", "it broke down"),
+        ("table/swapped", "rank 40000"),
+        ("table/(right|idle)", "table/idle/n:16 failed"),
+        ("parallel/swapped", "rank 40000"),
+        ("parallel/short", "wrong result"),
+        ("emit/swapped/null", "line 40001 differs"),
+        ("emit/swapped/pipe", "line 40001 differs"),
+        ("encode/backwards", "wrong result"),
+        *[(f"write/smudge/{sink}", "line 1 differs") for sink in ("null", "pipe", "file", "synced")],
+    ],
+)
+def test_a_wrong_contestant_fails_the_run(bench_wrong, tmp_path, rows, cause):
+    out = tmp_path / "result.json"
+    out.write_text("old")
+    words = [f"--benchmark_filter=^{rows}/", "--benchmark_repetitions=5", f"--benchmark_out={out}"]
+    result = bench_wrong(ONCE, "--gray_n=16", *words, cwd=tmp_path)
+    assert result.returncode == 2
+    assert cause in result.stderr.decode()
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_the_right_contestant_passes_the_same_harness(bench_wrong):
+    assert b"walk/right" in bench_wrong.output(ONCE, "--gray_n=16", "--benchmark_filter=/right/")
+
+
+def test_an_interrupted_file_row_leaves_nothing(bench_gray, tmp_path):
+    words = ["--benchmark_filter=^write/write/file/line", "--benchmark_min_time=100"]
+    with subprocess.Popen(
+        [bench_gray.path, *words, "--benchmark_out=result.json"],
+        cwd=tmp_path,
+        stderr=subprocess.PIPE,
+    ) as process:
+        process.stderr.readline()  # the run has begun
+        time.sleep(0.2)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+    assert list(tmp_path.iterdir()) == []

@@ -1,0 +1,147 @@
+// The contract of every writer, as a program that links the library meets it: loans of any size,
+// any starting offset, threads, and signals. tests/bench/cli/test_writers.py has the shell's side.
+#include "gray/writer.hpp"
+
+#include <fcntl.h>
+#include <sys/time.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <future>
+#include <random>
+
+#include "gray/emit.hpp"
+#include "gray/error.hpp"
+#include "support.hpp"
+
+namespace gray::testing {
+namespace {
+
+using Produce = std::function<void(Writer&)>;
+
+std::string read_all(int fd, std::chrono::microseconds pause = {}) {
+  std::string all;
+  std::vector<char> some(65536);
+  while (const std::size_t got = read_some(fd, "output", some)) {
+    all.append(some.data(), got);
+    std::this_thread::sleep_for(pause);
+  }
+  return all;
+}
+
+// Interrupts system calls every 200 microseconds, with a handler that does not restart them.
+class SignalStorm {
+ public:
+  SignalStorm() {
+    struct sigaction action {};
+    action.sa_handler = [](int /*number*/) {};
+    sigaction(SIGALRM, &action, nullptr);
+    const itimerval often{{0, 200}, {0, 200}};
+    setitimer(ITIMER_REAL, &often, nullptr);
+  }
+  ~SignalStorm() {
+    const itimerval never{};
+    setitimer(ITIMER_REAL, &never, nullptr);
+  }
+};
+
+class EveryWriter : public ::testing::TestWithParam<std::size_t> {
+ protected:
+  static const WriterKind& kind() { return writers()[GetParam()]; }
+  static std::size_t scaled(std::size_t size) { return kind().call_per_line ? size / 16 : size; }
+
+  // Checks the bytes that reach a pipe and a file, wherever the writer is available.
+  void expect_output(const std::string& expected, WriterOptions options, const Produce& produce) {
+    options.total_bytes = expected.size();
+    EXPECT_TRUE(through_pipe(options, produce).value_or(expected) == expected);
+    const std::string before(random() % 3 * 3000, '<');
+    if (const auto text = through_file(before, options, produce)) {
+      EXPECT_TRUE(*text == before + expected + ">");
+    }
+  }
+
+  void TearDown() override {
+    if (served_ == 0) GTEST_SKIP() << refusal_;
+  }
+
+  std::mt19937_64 random{9};
+
+ private:
+  bool run(int fd, const WriterOptions& options, const Produce& produce) {
+    try {
+      produce(*open_writer(kind(), {fd, "output"}, options).writer);
+      ++served_;
+      return true;
+    } catch (const Unavailable& reason) {
+      refusal_ = reason.what();
+      return false;
+    }
+  }
+
+  std::optional<std::string> through_pipe(const WriterOptions& options, const Produce& produce) {
+    std::array<int, 2> ends{};
+    EXPECT_EQ(pipe(ends.data()), 0);
+    const File reading(ends[0]);
+    auto text = std::async(std::launch::async, read_all, ends[0], std::chrono::microseconds(100));
+    if (!run(File(ends[1]).fd(), options, produce)) return std::nullopt;
+    return text.get();
+  }
+
+  // In the current folder, not in /tmp: tmpfs would hide O_DIRECT's alignment rules.
+  std::optional<std::string> through_file(const std::string& before, const WriterOptions& options,
+                                          const Produce& produce) {
+    std::string path = "gray-test-XXXXXX";
+    const File file(mkstemp(path.data()));
+    unlink(path.c_str());
+    write_all({file.fd(), path}, before);
+    if (!run(file.fd(), options, produce)) return std::nullopt;
+    write_all({file.fd(), path}, std::string_view(">"));
+    lseek(file.fd(), 0, SEEK_SET);
+    return read_all(file.fd());
+  }
+
+  int served_ = 0;
+  std::string refusal_;
+};
+
+TEST_P(EveryWriter, TakesLoansAndAppendsOfAnySize) {
+  for (const std::size_t size : {0, 1, 4095, 4096, 4097, 16'384, 70'000, 1'000'000}) {
+    std::string bytes(size, ' ');
+    for (char& byte : bytes) byte = static_cast<char>(random());
+    const WriterOptions options{.buffer_bytes = min_buffer_bytes << random() % 6};
+    expect_output(bytes, options, [&](Writer& writer) {
+      for (std::string_view rest = bytes; !rest.empty();) {
+        const std::size_t wanted = 1 + random() % (random() % 2 == 0 ? 40 : 20'000);
+        std::size_t used = std::min(rest.size(), random() % (2 * wanted));
+        if (random() % 4 == 0) {
+          writer.append(rest.substr(0, used));
+        } else {
+          const std::span<char> room = writer.acquire(wanted);
+          ASSERT_GE(room.size(), std::min(wanted, min_buffer_bytes));
+          used = rest.copy(room.data(), std::min(used, room.size()));
+          writer.commit(used);
+        }
+        rest.remove_prefix(used);
+      }
+      writer.finish();
+    });
+  }
+}
+
+TEST_P(EveryWriter, GivesTheSameBytesOnAnyThreadsThroughSignals) {
+  const SignalStorm storm;
+  for (const Format format : {Format::ox, Format::dec}) {
+    Emission job{{30, format}, {777'777'777, 777'777'777 + scaled(400'000)}};
+    StringWriter expected;
+    emit(job, expected);
+    for (const int threads : {1, 3}) {
+      job.threads = threads;
+      expect_output(expected.text, {}, [&job](Writer& writer) { emit(job, writer); });
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(List, EveryWriter, places_in<writers>(), name_in<writers>);
+
+}  // namespace
+}  // namespace gray::testing

@@ -1,0 +1,24 @@
+"""The reflected walk by its definition, as the oracle for the programs' output."""
+
+from functools import cache
+
+
+@cache
+def reflected(n):
+    """The 2^n lines of letters: the shorter walk, then its mirror image."""
+    if n == 0:
+        return ("",)
+    half = reflected(n - 1)
+    return tuple("O" + line for line in half) + tuple("X" + line for line in reversed(half))
+
+
+@cache
+def closed_text(n):
+    return "".join(line + "\n" for line in (*reflected(n), "O" * n)).encode()
+
+
+def assert_refused(result, *causes):
+    """Exit 2, no data, and a message that holds each of the causes."""
+    assert (result.returncode, result.stdout or b"") == (2, b""), result.stderr
+    for cause in causes:
+        assert cause in result.stderr.decode()
