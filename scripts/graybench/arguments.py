@@ -43,3 +43,10 @@ def add_report_files(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="also write it as Markdown",
     )
+
+
+def add_no_install(parser: argparse.ArgumentParser) -> None:
+    """The launchers in scripts/ act on this flag, and then pass it on with the rest."""
+    parser.add_argument(
+        "--no-install", action="store_true", help="list missing packages; do not install them"
+    )

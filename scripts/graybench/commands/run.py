@@ -1,0 +1,70 @@
+"""`run`: builds, measures the shoot-out, draws it and prints the ranking."""
+
+import argparse
+import sys
+import tempfile
+from pathlib import Path
+
+from graybench import arguments
+from graybench.errors import Exit, UserError
+from graybench.files import write_atomically
+from graybench.loader import load
+from graybench.report import publish
+from graybench.run import programs
+from graybench.run.measure import measure
+from graybench.run.record import publishable
+from graybench.run.selection import FULL, QUICK
+
+
+def _file_name(text: str) -> str:
+    name = text.removesuffix(".json")
+    if not name or "/" in name:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a file name; --out names the folder")
+    return name
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--quick", action="store_true", help="small sizes: under a minute, in place of six")
+    arguments.add_filter(parser)
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where to write (default: results/local in a checkout, else gray-results)",
+    )
+    add("--name", type=_file_name, default="results", help="write NAME.json (default: results)")
+    add("--scratch", type=Path, metavar="DIR", help="the disk to time (default: that of --out)")
+    source = parser.add_mutually_exclusive_group().add_argument
+    source("--bench", type=Path, metavar="FILE", help="use this bench_gray, and build nothing")
+    source("--build", type=Path, metavar="DIR", help="the build folder (default: build)")
+    arguments.add_no_install(parser)
+
+
+def execute(args: argparse.Namespace) -> Exit:
+    root = programs.checkout()
+    out: Path = args.out or (root / "results" / "local" if root else Path("gray-results"))
+    if args.scratch and not args.scratch.is_dir():
+        raise UserError(f"--scratch: {args.scratch} is not a folder")
+    _require_writable(out)
+    bench = args.bench or programs.provide(["bench_gray", "gray"], args.build)
+
+    plan = QUICK if args.quick else FULL
+    selection = plan.name + (f", filtered by {args.filter.pattern}" if args.filter.pattern else "")
+    with tempfile.TemporaryDirectory(prefix=".scratch-", dir=args.scratch or out) as folder:
+        scratch = Path(folder).resolve()
+        document = measure(bench.absolute(), plan, args.filter, scratch)
+    path = out / f"{args.name}.json"
+    write_atomically(path, publishable(document, selection, scratch))
+    print(f"Wrote {path}; drawing it", file=sys.stderr)
+    publish.announce([load(path)], out)
+    return Exit.OK
+
+
+def _require_writable(folder: Path) -> None:
+    """Fails now, and not after minutes of measuring."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise UserError(f"cannot write in the folder {folder}: {error.strerror}") from error

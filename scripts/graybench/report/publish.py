@@ -1,0 +1,72 @@
+"""Draws everything for some result files, and only then writes it."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from graybench.charts import curves, generic, rankings, style
+from graybench.charts.panels import Chart
+from graybench.files import write_atomically
+from graybench.report import page, text
+from graybench.results import Results
+from graybench.shootout.jobs import Contest, contests
+from graybench.shootout.runs import Run, counted, runs_of
+
+PAGE = "report.html"
+SUMMARY = "summary.md"
+_PICTURE = re.compile(r"^!\[.*\]\(([\w-]+)\.svg\)$", re.MULTILINE)
+_FORMATS = ("svg", "png")
+
+
+def announce(files: Sequence[Results], out: Path) -> None:
+    """Writes the files, and prints the ranking."""
+    runs = runs_of(files)
+    write(runs, out)
+    print(f"{text.terminal(runs, contests(runs))}\n\nReport: {out / PAGE}")
+
+
+def charts(runs: Sequence[Run], jobs: Sequence[Contest]) -> list[Chart]:
+    overview = rankings.overview(contests(runs[:1]))
+    rest = [*rankings.charts(jobs), *curves.charts(runs), *generic.charts(runs)]
+    return [overview, *rest] if overview else rest
+
+
+def summary(runs: Sequence[Run]) -> str:
+    jobs = contests(runs)
+    return text.summary(runs, jobs, {chart.stem: chart.title for chart in charts(runs, jobs)})
+
+
+def write(runs: Sequence[Run], out: Path) -> None:
+    jobs = contests(runs)
+    drawn = charts(runs, jobs)
+    files: dict[str, str | bytes] = {}
+    for chart in drawn:
+        figure = chart.figure(_footer(runs[:1] if chart.stem == rankings.OVERVIEW else runs))
+        for image_format in _FORMATS:
+            files[f"{chart.stem}.{image_format}"] = style.render(figure, image_format)
+            figure.set_layout_engine("none")  # laying out is half the cost, and is done
+    files[PAGE] = page.render(runs, jobs, drawn)
+    files[SUMMARY] = summary(runs)
+
+    earlier = _earlier_charts(out)
+    for name, content in files.items():
+        write_atomically(out / name, content)
+    for name in earlier - files.keys():
+        (out / name).unlink(missing_ok=True)
+
+
+def _footer(runs: Sequence[Run]) -> str:
+    machines = "; ".join(dict.fromkeys(run.description for run in runs))
+    samples = min(run.repetitions for run in runs)
+    if samples == 1:
+        return f"{machines}. {counted(samples, 'sample')} a row, so spread may not show."
+    spread = "95% interval" if samples > 5 else "range"
+    return f"{machines}. Median and {spread} of {samples} repetitions, by the wall clock."
+
+
+def _earlier_charts(out: Path) -> set[str]:
+    """The charts that the folder's summary shows. Left behind, one would pass for a new one."""
+    path = out / SUMMARY
+    old = path.read_text(errors="replace") if path.is_file() else ""
+    stems = _PICTURE.findall(old) if old.startswith(text.SIGNATURE) else []
+    return {f"{stem}.{image_format}" for stem in stems for image_format in _FORMATS}

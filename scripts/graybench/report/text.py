@@ -1,0 +1,82 @@
+"""The results as text: Markdown for a repository or a pull request, and the terminal's ranking."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from graybench.report import tabulate
+from graybench.shootout.jobs import Contest
+from graybench.shootout.runs import Run
+from graybench.tables import escape_markdown
+
+SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
+_READING = (
+    "Figures are medians by the wall clock, with their intervals in brackets. "
+    "A tie is between rows that the run cannot tell apart."
+)
+
+
+def summary(runs: Sequence[Run], contests: Sequence[Contest], charts: Mapping[str, str]) -> str:
+    """A whole document. `charts` holds the title of each chart beside it, by its file's stem."""
+    title = "# The gray shoot-out" if contests else "# Benchmark results"
+    pictures = [f"![{escape_markdown(name)}]({stem}.svg)" for stem, name in charts.items()]
+    blocks = [SIGNATURE, title, *sections(runs, contests, "##"), "## Charts", *pictures]
+    return "\n\n".join(blocks) + "\n"
+
+
+def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> Iterator[str]:
+    """Blocks of Markdown, under headings of the given depth."""
+    if contests:
+        yield from (f"{hashes} Winners", _READING)
+    for run in runs:
+        label = f"**{escape_markdown(run.label)}:** " if runs[1:] else ""
+        yield f"{label}{escape_markdown(run.description)}."
+        yield from (f"> {escape_markdown(caution)}" for caution in run.cautions)
+        if (table := tabulate.winners(contests, run)).rows:
+            yield table.markdown()
+    if (table := tabulate.speed_ratios(runs)).rows:
+        yield from (f"{hashes} Speed ratios", table.markdown())
+    if contests:
+        yield f"{hashes} Rankings"
+    for contest in contests:
+        yield f"{hashes}# {escape_markdown(heading(contest))}"
+        yield tabulate.standings(contest, labelled=len(runs) > 1).markdown()
+    if (table := tabulate.other_times(runs)).rows:
+        yield from (f"{hashes} Times", table.markdown())
+    if absent := absences(runs):
+        yield f"{hashes} Not measured"
+        rows = [[", ".join(names), reason] for reason, names in absent.items()]
+        yield tabulate.Table(["Rows", "Reason"], rows).markdown()
+    yield from (f"{hashes} Machine", tabulate.machines(runs).markdown())
+
+
+def heading(contest: Contest) -> str:
+    sizes = dict.fromkeys(ranking.size for ranking in contest.rankings)
+    return f"{contest.job.title}, {' or '.join(sizes)}"
+
+
+def absences(runs: Sequence[Run]) -> dict[str, list[str]]:
+    """Rows with no time, by the reason. It names the runs, unless it holds for all."""
+    labels: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for run in runs:
+        for reason, names in run.absent.items():
+            labels.setdefault((reason, tuple(names)), []).append(run.label)
+    return {
+        reason if len(where) == len(runs) else f"{reason} ({'; '.join(where)})": list(names)
+        for (reason, names), where in labels.items()
+    }
+
+
+def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
+    """The main rankings in full, and last, where the eye falls, the winners."""
+    main = [contest for contest in contests if contest.job.headline] or contests
+    blocks = [
+        f"{heading(contest)}\n{tabulate.standings(contest, len(runs) > 1).terminal()}"
+        for contest in main
+    ]
+    if (table := tabulate.other_times(runs)).rows:
+        blocks.append(table.terminal())
+    for run in runs:
+        lines = [f"{run.label}: {run.description}" if runs[1:] else run.description]
+        if (table := tabulate.winners(contests, run, intervals=False)).rows:
+            lines.append(table.terminal())
+        blocks.append("\n".join(lines + run.cautions))
+    return "\n\n".join(blocks)

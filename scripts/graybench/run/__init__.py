@@ -1,0 +1,1 @@
+"""Taking a run: finding bench_gray, choosing its rows, measuring, and keeping the result."""

@@ -1,0 +1,170 @@
+"""A result file as readers meet it: its label, its machine, and reasons to doubt it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from graybench.ceilings import ceiling_name
+from graybench.comparison.unpaired import MIN_REPETITIONS
+from graybench.errors import UserError
+from graybench.results import Benchmark, Results, short_name
+from graybench.shootout.estimates import scatter
+from graybench.shootout.rows import Row, parse
+from graybench.tables import printable
+
+NOISY_SCATTER = 0.10
+NOISY_SHARE = 0.25
+
+_FACTS = {
+    "gray_simd_target": "SIMD target",
+    "gray_flags": "Flags",
+    "gray_build_type": "Build type",
+    "gray_kernel": "Kernel",
+    "gray_scratch_fs": "File system",
+    "gray_commit": "Commit",
+    "gray_selection": "Selection",
+    "date": "Date",
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    results: Results
+    label: str  # tells it from the runs beside it
+    rows: Sequence[Row]
+    others: Sequence[Benchmark]  # measured, and no part of the shoot-out
+
+    def select(self, family: str, sink: str = "", feed: str = "") -> list[Row]:
+        """A family's rows for one sink and feed, without the buffer sweep."""
+        wanted = (family, sink, feed, 0)
+        return [row for row in self.rows if (row.family, row.sink, row.feed, row.buffer) == wanted]
+
+    def limit(self, name: str | None) -> Row | None:
+        return next((row for row in self.rows if row.benchmark.name == name), None)
+
+    def ceiling(self, row: Row) -> tuple[str, list[float]]:
+        """The name of a row's ceiling, and its rates in the row's unit: none if it was not run."""
+        limit = self.limit(ceiling_name(row.benchmark.name))
+        if not limit:
+            return "", []
+        cores = row.threads if row.family == "parallel" else 1  # each has an L1 cache of its own
+        name = limit.benchmark.name + (f" x {cores}" if cores > 1 else "")
+        return name, [cores * rate for rate in limit.rates(row.unit)]
+
+    def context(self, key: str) -> str:
+        return printable(str(self.results.context.get(key, "")))
+
+    @property
+    def repetitions(self) -> int:
+        """The fewest that a row has."""
+        return min(len(benchmark.points) for benchmark in self.results.measured)
+
+    @property
+    def description(self) -> str:
+        """The machine and the build, in one line."""
+        machine = self.results.machine
+        parts = [
+            printable(machine.cpu),
+            counted(machine.cpus, "CPU") if machine.cpus else "",
+            self.context("gray_simd_target"),
+            _compiler(self.results),
+        ]
+        return ", ".join(filter(None, parts)) or "unknown machine"
+
+    @property
+    def facts(self) -> dict[str, str]:
+        machine = self.results.machine
+        facts = {
+            "CPU": machine.cpu,
+            "Logical CPUs": str(machine.cpus or ""),
+            "Caches": machine.caches,
+            "Compiler": _compiler(self.results),
+            **{title: self.context(key) for key, title in _FACTS.items()},
+            "Rows": str(len(self.results.measured)),
+            "Repetitions": str(max(row.repetitions for row in self.results.measured) or ""),
+        }
+        facts["Commit"] = re.sub(r"^([0-9a-f]{12})[0-9a-f]+", r"\1", facts["Commit"])
+        return {title: value for title, value in facts.items() if value}
+
+    @property
+    def absent(self) -> dict[str, list[str]]:
+        """The names of the rows that have no time, by the reason."""
+        reasons = defaultdict(list)
+        for row in self.results.benchmarks.values():
+            if not row.measured:
+                why = f"failed: {row.error}" if row.error else f"skipped: {row.skipped}"
+                reasons[why].append(row.name)
+        for name, why in self.results.unavailable.items():
+            reasons[why].append(short_name(name))
+        return dict(reasons)
+
+    @property
+    def cautions(self) -> list[str]:
+        """Each reason to trust this run less, as a sentence."""
+        failed = sum(row.error is not None for row in self.results.benchmarks.values())
+        build_type = self.context("gray_build_type")
+        found = {
+            f"{counted(failed, 'row')} failed, and no time is shown for a failed row.": failed,
+            "This is a quick run, with small sizes and short samples.": (
+                self.context("gray_selection").startswith("quick")
+            ),
+            f"With {counted(self.repetitions, 'sample')} a row, a lead may be chance: "
+            f"intervals need {MIN_REPETITIONS}.": self.repetitions < MIN_REPETITIONS,
+            f"The build type is {build_type}, not Release.": build_type not in ("", "Release"),
+            "CPU frequency scaling was on.": self.results.context.get("cpu_scaling_enabled"),
+            "The file rows wrote to tmpfs, which is memory and not a disk.": (
+                self.context("gray_scratch_fs") == "tmpfs"
+                and any(row.sink in ("file", "synced") for row in self.rows)
+            ),
+        }
+        return self._noise() + [sentence for sentence, holds in found.items() if holds]
+
+    def _noise(self) -> list[str]:
+        repeated = [row.times("real") for row in self.results.measured if len(row.samples) > 2]
+        noisy = sum(min(times) > 0 and scatter(times) > NOISY_SCATTER for times in repeated)
+        if noisy <= NOISY_SHARE * len(repeated):
+            return []
+        return [
+            f"This run is noisy: in {noisy} of {counted(len(repeated), 'row')}, the middle half of "
+            f"the repetitions spans more than {NOISY_SCATTER:.0%}. Trust only the wide gaps."
+        ]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def runs_of(files: Sequence[Results]) -> list[Run]:
+    runs = []
+    for results, label in zip(files, _labels(files), strict=True):
+        if not results.measured:
+            every = results.benchmarks.values()
+            cause = next((f": {row.name}: {row.error or row.skipped}" for row in every), "")
+            raise UserError(f"{results.source}: no benchmark in it has a time{printable(cause)}")
+        parsed = [(benchmark, parse(benchmark)) for benchmark in results.measured]
+        rows = [row for _, row in parsed if row]
+        runs.append(Run(results, label, rows, [other for other, row in parsed if not row]))
+    return runs
+
+
+def _compiler(results: Results) -> str:
+    return printable(str(results.context.get("gray_compiler", ""))).replace("GNU ", "GCC ")
+
+
+def _labels(files: Sequence[Results]) -> list[str]:
+    """The first of these that tells all the files apart. None holds a whole path."""
+    paths = [Path(results.source) for results in files]
+    cpus = [results.machine.cpu for results in files]
+    compilers = [_compiler(results) for results in files]
+    both = [f"{cpu}, {cc}" if cpu and cc else "" for cpu, cc in zip(cpus, compilers, strict=True)]
+    candidates = [
+        compilers if len(set(cpus)) == 1 else cpus,
+        both,
+        [path.stem for path in paths],
+        [f"{path.parent.name}/{path.stem}" for path in paths],
+        [f"{path.stem} ({number})" for number, path in enumerate(paths, 1)],
+    ]
+    chosen = next(each for each in candidates if all(each) and len(set(each)) == len(files))
+    return [printable(label) for label in chosen]
