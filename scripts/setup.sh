@@ -42,27 +42,57 @@ sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))'
   return 1
 }
 
-# set_up JOB...: installs what the jobs in packages.txt need, and sets `python`.
-set_up() {
-  local missing
-  [[ $* == python ]] && find_python && return
-  mapfile -t missing < <(missing_packages "$@")
-  if ((${#missing[@]})) && can_use_apt; then
-    install_with_apt "${missing[@]}" || { say "apt-get failed"; exit 2; }
+# Starts this launcher again inside the conda-forge environment, making that first if need be.
+# It lives outside the checkout, because conda's compilers cannot cope with a space in their path.
+relaunch_in_conda() {
+  local tool=$1 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/gray/conda create=(create -y) run=(run)
+  shift
+  [[ $tool == conda ]] && create=(env create) run=(run --no-capture-output)
+  if ! cmp -s "$scripts/environment.yml" "$prefix/environment.yml"; then
+    say "installing with $tool, into $prefix: $(sed -n 's/^  - //p' "$scripts/environment.yml" | xargs)"
+    ((may_install)) || { say "not installed, because of --no-install"; exit 2; }
+    rm -rf "$prefix"
+    "$tool" "${create[@]}" -q -p "$prefix" -f "$scripts/environment.yml" >&2 || exit 2
+    cp "$scripts/environment.yml" "$prefix/"
   fi
-  find_python || { say "cannot use apt here. Please install: ${missing[*]}"; exit 2; }
+  GRAY_PYTHON=$prefix/bin/python exec "$tool" "${run[@]}" -p "$prefix" "$BASH" "$0" "$@"
 }
 
-# launch "JOB..." MODULE [ARGUMENT...]: sets up, then becomes the Python module.
-launch() {
-  local jobs missing argument
+# set_up "JOB..." [ARGUMENT...]: installs what the jobs in packages.txt need. Sets `python`, and
+# `arguments` to the launcher's arguments without --no-install.
+set_up() {
+  local jobs missing argument tool may_install=1
   read -ra jobs <<<"$1"
   shift
+  arguments=()
   for argument; do
-    [[ $argument == --no-install ]] || continue
-    missing=$(missing_packages "${jobs[@]}" | xargs)
-    [[ -z $missing ]] || { say "missing, and not installed because of --no-install: $missing"; exit 2; }
+    if [[ $argument == --no-install ]]; then may_install=0; else arguments+=("$argument"); fi
   done
-  set_up "${jobs[@]}"
-  PYTHONPATH=$scripts${PYTHONPATH:+:$PYTHONPATH} exec "$python" -P -m "$@"
+  # Whoever names the interpreter has set the machine up too.
+  python=${GRAY_PYTHON:-}
+  [[ -n $python ]] && return
+  [[ ${jobs[*]} == python ]] && find_python && return
+
+  mapfile -t missing < <(missing_packages "${jobs[@]}")
+  if ((${#missing[@]} == 0)); then
+    find_python && return
+  elif ((!may_install)) && have apt-get; then
+    say "missing, and not installed because of --no-install: ${missing[*]}"
+    exit 2
+  elif can_use_apt; then
+    install_with_apt "${missing[@]}" && find_python && return
+    say "apt-get could not provide them, with Python 3.11 or later"
+  fi
+  for tool in micromamba conda; do
+    if have "$tool"; then relaunch_in_conda "$tool" "$@"; fi
+  done
+  say "cannot use apt, and found neither micromamba nor conda. Please install: ${missing[*]}"
+  say "If you have their equivalents, set GRAY_PYTHON to a Python that has the libraries."
+  exit 2
+}
+
+# launch "JOB..." graybench COMMAND [ARGUMENT...]: sets up, then becomes that command.
+launch() {
+  set_up "$1" "${@:4}"
+  PYTHONPATH=$scripts${PYTHONPATH:+:$PYTHONPATH} exec "$python" -P -m "$2" "$3" "${arguments[@]}"
 }

@@ -54,8 +54,12 @@ class Workload {
 
 void verify_encoder(const Encoder& encoder, int n) {
   Workload(encoder, n).run([n](std::span<const State> states, std::string_view text) {
-    std::string expected;
-    for (const State state : states) expected += spell(state, {n}) + '\n';
+    std::string expected(states.size() * (n + 1), '\n');
+    char* line = expected.data();
+    for (const State state : states) {
+      for (int bit = 0; bit < n; ++bit) line[n - 1 - bit] = "OX"[state >> bit & 1];
+      line += n + 1;
+    }
     if (text != expected) {
       throw Error(fmt::format("wrong result in the lines from {} on", spell(states[0], {n})));
     }

@@ -41,7 +41,7 @@ void feed_blocks(int n, Writer& writer, int threads) {
 
 Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, int n,
               std::optional<std::size_t> buffer_bytes = {}) {
-  return output_row(
+  Row row = output_row(
       fmt::format("write/{}/{}/{}/n:{}{}", writer.name, outlet.name(), by_line ? "line" : "block",
                   n, buffer_bytes ? fmt::format("/buf:{}", *buffer_bytes) : ""),
       {.n = n,
@@ -54,6 +54,14 @@ Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, int 
        .feed = std::bind_front(by_line ? feed_lines : feed_blocks, n),
        .may_use_threads = !by_line,
        .label = &writer == &vmsplice_reuse_writer ? "UNSAFE behind other readers; " : ""});
+  if (outlet.kind == Outlet::Kind::null) {
+    // /dev/null cannot show what the writer makes of its bytes, so a pipe is asked as well.
+    const Row piped = write_row(writer, {Outlet::Kind::pipe, {}}, by_line, n, buffer_bytes);
+    row.verify = [checks = std::array{row.verify, piped.verify}] {
+      for (const auto& check : checks) check();
+    };
+  }
+  return row;
 }
 
 // Large enough for the sink to reach its pace, small enough to take a fraction of a second.

@@ -8,6 +8,7 @@ import argparse
 import importlib
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 
 from graybench.errors import Exit, UserError
@@ -43,3 +44,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return Exit.ERROR
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    except Exception:
+        traceback.print_exc()  # a bug; Python's own exit status, 1, would read as a regression
+        return Exit.ERROR

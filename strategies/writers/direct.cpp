@@ -5,10 +5,12 @@
 // offset; what is left over after its last whole block opens the next buffer, and the ragged head
 // and tail of the output go through the ordinary descriptor.
 #include <fcntl.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <future>
 
+#include "gray/error.hpp"
 #include "writers/buffered.hpp"
 #include "writers/file_region.hpp"
 
@@ -16,6 +18,15 @@ namespace gray {
 namespace {
 
 constexpr std::size_t block = 4096;  // a multiple of every usual sector size
+
+// The kernel trims a write to the file-size limit, and then rejects it as unaligned. Say why.
+void write_blocks(const Destination& to, std::span<const char> blocks, std::uint64_t offset) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + blocks.size() > limit.rlim_cur) {
+    throw_errno("cannot write to", to.name, EFBIG);
+  }
+  write_all_at(to, blocks, offset);
+}
 
 class DirectWriter final : public Writer {
  public:
@@ -57,7 +68,7 @@ class DirectWriter final : public Writer {
     const std::size_t aligned = round_up(begin_, block);
     region_.allocate_ahead(offset_ + whole - region_.start());
     write_all_at(region_.destination(), buffer_.first(aligned).subspan(begin_), offset_ + begin_);
-    in_flight_ = std::async(std::launch::async, write_all_at, std::cref(direct_),
+    in_flight_ = std::async(std::launch::async, write_blocks, std::cref(direct_),
                             buffer_.first(whole).subspan(aligned), offset_ + aligned);
     std::copy_n(buffer_.data() + whole, end_ - whole, spare_.data());
     std::swap(buffer_, spare_);

@@ -103,10 +103,10 @@ def test_reader_that_parks_the_pages_in_other_pipes(writer):
     """Splices as much as it can into pipes of its own, and reads none until it has to."""
 
     def hoard(pipe, _process):
-        output, parked = b"", [os.pipe() for _ in range(12)]
+        output, parked = b"", [os.pipe() for _ in range(20)]
         for _, into in parked:
             fcntl.fcntl(into, fcntl.F_SETPIPE_SZ, 1 << 20)
-            for _ in range(250):
+            for _ in range(120):  # each may take two of the pipe's 256 slots
                 os.splice(pipe.fileno(), into, 4096)
             os.close(into)
         rest = pipe.readall()
@@ -233,7 +233,10 @@ def test_file_size_limit_inside_the_last_buffer(writer, tmp_path, short_by, thre
     [
         ('"$@" > f', b"No space left"),
         ('"$@" --threads 3 > f', b"No space left"),
-        ('echo old > f; "$@" -o f || { [ "$(ls -A; cat f)" = "f\nold" ] && exit 2; }', b"free space"),
+        (
+            'echo old > f; "$@" -o f || { [ "$(ls -A; cat f)" = "f\nold" ] && exit 2; }',
+            b"free space",
+        ),
     ],
 )
 def test_full_disk(writer, tmp_path, script, cause):

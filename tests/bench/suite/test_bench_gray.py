@@ -139,7 +139,10 @@ def test_bad_usage_leaves_the_output_file_alone(bench_gray, tmp_path, word, caus
         ("emit/swapped/null", "line 40001 differs"),
         ("emit/swapped/pipe", "line 40001 differs"),
         ("encode/backwards", "wrong result"),
-        *[(f"write/smudge/{sink}", "line 1 differs") for sink in ("null", "pipe", "file", "synced")],
+        *[
+            (f"write/smudge/{sink}", "line 1 differs")
+            for sink in ("null", "pipe", "file", "synced")
+        ],
     ],
 )
 def test_a_wrong_contestant_fails_the_run(bench_wrong, tmp_path, rows, cause):

@@ -25,7 +25,10 @@ def vector_instructions(build_dir, name):
 
 @pytest.fixture(autouse=True)
 def optimised_builds_only(build_dir, sanitized):
-    if sanitized or "CMAKE_BUILD_TYPE:STRING=Release" not in (build_dir / "CMakeCache.txt").read_text():
+    if (
+        sanitized
+        or "CMAKE_BUILD_TYPE:STRING=Release" not in (build_dir / "CMakeCache.txt").read_text()
+    ):
         pytest.skip("only a Release build is vectorised at all")
 
 

@@ -1,0 +1,22 @@
+# What scripts/run and scripts/test need, from conda-forge, for machines without root or apt.
+name: gray
+channels: [conda-forge, nodefaults]
+dependencies:
+  - benchmark
+  - binutils
+  - cli11
+  - cmake >=3.25
+  - cxx-compiler
+  - fmt
+  - git
+  - gtest
+  - jinja2
+  - libhwy
+  - liburing
+  - make
+  - matplotlib-base
+  - numpy
+  - pkg-config
+  - pytest
+  - python >=3.11
+  - scipy
