@@ -33,7 +33,7 @@ def copy_checkout(to):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    """Installs from a copy of the checkout, deletes the copy and its build, and moves the prefix."""
+    """Installs from a copy of the checkout, deletes that and its build, and moves the prefix."""
     top = tmp_path_factory.mktemp("package")
     checkout = copy_checkout(top / "a checkout")
     # Unoptimised: speed is not in question here, and it halves the build.

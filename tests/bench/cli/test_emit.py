@@ -5,6 +5,7 @@ import pty
 import signal
 import subprocess
 import time
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -59,7 +60,7 @@ def test_shards_concatenate_to_the_whole(gray, form):
     cuts = [0, 1, 4097, 8192, 8193]
     shards = [
         gray.output("emit", 13, "--format", form, "--first", first, "--count", end - first)
-        for first, end in zip(cuts, cuts[1:], strict=False)
+        for first, end in pairwise(cuts)
     ]
     assert b"".join(shards) == gray.output("emit", 13, "--format", form)
 

@@ -3,7 +3,8 @@
 import pytest
 from walks import assert_refused, closed_text
 
-SAMPLE = ["OOO", "OXO", "OXX", "OOX", "XOX", "XXX", "XXO", "XOO", "OOO"]  # The Rock Game's; not the reflected code
+# The Rock Game's official sample, which is not the reflected code.
+SAMPLE = ["OOO", "OXO", "OXX", "OOX", "XOX", "XXX", "XXO", "XOO", "OOO"]
 CLEAN = "".join(f"{state}\n" for state in SAMPLE)
 
 
