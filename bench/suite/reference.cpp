@@ -73,8 +73,9 @@ void ExpectedStates::compare(Rank first, std::span<const State> block) {
   State differences = 0;
   auto rank = static_cast<State>(first);
   for (const State state : block) differences |= state ^ encode(rank++);
-  for (Rank at = first; differences != 0; ++at) {
-    if (block[at - first] == encode(at)) continue;
+  if (differences != 0) {
+    Rank at = first;
+    while (block[at - first] == encode(at)) ++at;
     throw Error(fmt::format("wrong result: the state at rank {} is {}, not {}", at,
                             block[at - first], encode(at)));
   }
