@@ -5,6 +5,7 @@
 #include "gray/error.hpp"
 #include "gray/file.hpp"
 #include "gray/verify.hpp"
+#include "output.hpp"
 
 namespace gray::cli {
 namespace {
@@ -38,7 +39,9 @@ Rules read_rules(const Arguments& arguments, Spelling spelling) {
   };
   if (arguments.has("--forbid")) {
     const std::string& path = arguments["--forbid"];
-    rules.forbidden = read_states({File(path, O_RDONLY).fd(), path}, spelling);
+    std::string title;
+    rules.forbidden = read_states({File(path, O_RDONLY).fd(), path}, spelling, &title);
+    if (!title.empty()) say("note: " + quote(title) + " in " + path + " was taken for a title");
   }
   require_consistent(rules, spelling);
   return rules;

@@ -84,6 +84,8 @@ std::size_t Checker::add_middle(std::span<const State> states) {
     if (change >= 64) {
       seen[previous / 64] = word;
       there = seen[state / 64];
+      // A walk that flips its high bits most, as one with --order lsb does, misses the cache here.
+      __builtin_prefetch(&seen[(states[std::min(i + 24, count - 1)] & mask) / 64]);
     }
     if ((there & bit_of(state)) != 0) break;
     word = there | bit_of(state);

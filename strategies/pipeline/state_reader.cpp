@@ -25,7 +25,7 @@ constexpr std::string_view no_break_space = "\xC2\xA0";
 std::size_t separator_at(std::string_view text) {
   static constexpr auto single = [] {
     std::array<bool, 256> table{};
-    for (const char c : " \t\r\n\f\v,;|[](){}\"'\x1A"sv) table[c] = true;  // 1A ends a DOS file
+    for (const char c : " \t\r\n\f\v,;|[](){}\"'`\x1A"sv) table[c] = true;  // 1A ends a DOS file
     return table;
   }();
   if (text.starts_with("\r\n")) return 2;
@@ -184,6 +184,9 @@ void StateReader::skip_title() {
 }
 
 State StateReader::parse(std::string_view word) const {
+  // "3.0", as from a column of floats. With more zeros, the point may be separating thousands.
+  if (mode_ != Mode::strict && !spelling_.has_letters() && word.ends_with(".0"))
+    word.remove_suffix(2);
   try {
     return static_cast<State>(spelling_.format == Format::flips
                                   ? parse_number(word, "a flipped bit", 0, spelling_.n - 1)

@@ -49,7 +49,7 @@ Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool s
                             checker.length(), note_on_title(reader))};
 }
 
-std::vector<State> read_states(const Input& input, Spelling spelling) {
+std::vector<State> read_states(const Input& input, Spelling spelling, std::string* title) {
   require_bits(spelling.n);
   if (spelling.format == Format::u32) spelling.format = Format::dec;  // a list is always text
   if (spelling.format == Format::flips) spelling.format = Format::ox;
@@ -67,6 +67,7 @@ std::vector<State> read_states(const Input& input, Spelling spelling) {
         fmt::format("{}: {} is not a state, and no state follows it; start a comment with #",
                     input.name, quote(*reader.title())));
   }
+  if (title != nullptr) *title = reader.title().value_or("");
   std::sort(states.begin(), states.end());
   states.erase(std::unique(states.begin(), states.end()), states.end());
   return states;

@@ -23,7 +23,7 @@ struct Verdict {
 Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool strict = false);
 
 /// Reads a list of states, such as the forbidden ones: sorted, each once. Throws an Error that
-/// names the line if one is not a state.
-std::vector<State> read_states(const Input& input, Spelling spelling);
+/// names the line if one is not a state. `title` gets a title line that was passed over.
+std::vector<State> read_states(const Input& input, Spelling spelling, std::string* title = nullptr);
 
 }  // namespace gray

@@ -92,7 +92,9 @@ def test_a_walk_as_people_save_it_is_valid_but_not_strictly(gray, tmp_path, text
     assert gray("verify", 3, path, "--strict").returncode == 1
 
 
-@pytest.mark.parametrize("text", ["[0,1,3,2]", "Output: [0, 1, 3, 2]\n", "00 01 03 02"])
+@pytest.mark.parametrize(
+    "text", ["[0,1,3,2]", "Output: [0, 1, 3, 2]\n", "00 01 03 02", "```\n0.0 1.0 3.0 2.0\n```"]
+)
 def test_a_list_of_numbers(gray, text):
     assert gray("verify", 2, "--format", "dec", "--open", input=text.encode()).returncode == 0
 
@@ -125,3 +127,15 @@ def test_input_that_cannot_be_read_is_an_error_and_not_a_verdict(gray, tmp_path)
 
 def test_a_long_walk_streams_through_a_pipe(gray):
     assert gray.output("verify", 18, input=closed_text(18)).startswith(b"valid")
+
+
+def test_a_title_in_a_forbidden_list_is_never_dropped_in_silence(gray, tmp_path):
+    path = tmp_path / "forbidden"
+    words = ["verify", 2, "--forbid", path]
+    path.write_text("states\nXO\nXX\n")
+    result = gray(*words, input=b"OO OX OO")
+    assert result.returncode == 0
+    assert b"'states' in " in result.stderr
+    for text, cause in [("avoid XO\nXX\n", "may be a title"), ("none\n", "is not a state")]:
+        path.write_text(text)
+        assert_refused(gray(*words, input=b"OO OX OO"), cause)
