@@ -20,6 +20,7 @@ COMMANDS = {
     "gate": "decide whether HEAD is slower than BASE, from paired runs",
     "history": "keep results per commit, and draw them",
     "calibrate": "measure how well the gate works on this machine",
+    "figures": "rewrite the docs' figures from the published results",
 }
 
 

@@ -1,4 +1,4 @@
-"""The shoot-out's line charts: how speed changes with size, threads and buffer."""
+"""The shoot-out's line charts: how speed changes with size and with the buffer."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -8,7 +8,7 @@ from graybench.charts import style
 from graybench.charts.colours import colour, marker
 from graybench.charts.panels import Chart, Line, Lines, Scale, shortened
 from graybench.shootout import wording
-from graybench.shootout.estimates import Interval, centre, ratio
+from graybench.shootout.estimates import Interval, centre
 from graybench.shootout.jobs import SINKS
 from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run
@@ -21,7 +21,6 @@ def charts(runs: Sequence[Run]) -> Iterator[Chart]:
     """Each chart has a column for each run, and panels in a row share their scale."""
     kinds: list[tuple[str, str, Sequence[Callable[[Run], Lines | None]]]] = [
         ("walk", "Time per state, from tiny walks to the largest", [_time_per_state]),
-        ("threads", "Thread scaling", [_thread_scaling]),
         ("widths", "Encoders at each width", [_widths]),
         ("buffers", "Writers by buffer size", [_sweep(sink) for sink in SINKS]),
     ]
@@ -40,16 +39,11 @@ def charts(runs: Sequence[Run]) -> Iterator[Chart]:
             yield Chart(stem, title, panels, columns, _WIDTH if len(panels) > 1 else 8)
 
 
-def _lines(rows: Sequence[Row], point: Callable[[Row], tuple[float, Interval]]) -> list[Line]:
+def _lines(rows: Sequence[Row], x: Callable[[Row], int], y: Callable[[float], float]) -> list[Line]:
     points: dict[str, dict[float, Interval]] = defaultdict(dict)
     for row in rows:
-        x, y = point(row)
-        points[row.contestant][x] = y
-    unsafe = {row.contestant for row in rows if row.unsafe}
-    return [
-        Line(f"{name} (unsafe)" if name in unsafe else name, colour(name), marker(name), each)
-        for name, each in points.items()
-    ]
+        points[row.contestant][x(row)] = centre([y(rate) for rate in row.rates()])
+    return [Line(name, colour(name), marker(name), each) for name, each in points.items()]
 
 
 def _against_ceiling(
@@ -63,7 +57,7 @@ def _against_ceiling(
     xs = {x(row) for row in rows}
     if len(xs) < 2:
         return None
-    lines = _lines(rows, lambda row: (x(row), centre([y(rate) for rate in row.rates()])))
+    lines = _lines(rows, x, y)
     name, rates = run.ceiling(rows[0])
     if not rates:
         return replace(empty, lines=lines)
@@ -74,13 +68,13 @@ def _against_ceiling(
 
 def _time_per_state(run: Run) -> Lines | None:
     y = Scale("nanoseconds per state (lower is faster)", log=True)
-    empty = Lines("time per state", [], Scale("n, for 2\u207f states"), y)
+    empty = Lines("walk", [], Scale("n, for 2\u207f states"), y)
     return _against_ceiling(run, run.select("walk"), lambda row: row.n, lambda r: 1e9 / r, empty)
 
 
 def _widths(run: Run) -> Lines | None:
     x, y = Scale("n, the letters in a line"), replace(_GIGABYTES, log=True)
-    empty = Lines("text made per second", [], x, y)
+    empty = Lines("encode", [], x, y)
     return _against_ceiling(run, run.select("encode"), lambda row: row.n, lambda r: r / 1e9, empty)
 
 
@@ -94,21 +88,3 @@ def _sweep(sink: str) -> Callable[[Run], Lines | None]:
         return _against_ceiling(run, largest, lambda row: row.buffer, lambda r: r / 1e9, empty)
 
     return panel
-
-
-def _thread_scaling(run: Run) -> Lines | None:
-    every = sorted(run.select("parallel"), key=lambda row: row.n)
-    alone = {row.contestant: row for row in every if row.threads == 1}  # each at its largest size
-    rows = [row for row in every if row.contestant in alone and row.n == alone[row.contestant].n]
-    counts = {row.threads for row in rows}
-    if len(counts) < 2:
-        return None
-
-    def speed_up(row: Row) -> tuple[float, Interval]:
-        base = alone[row.contestant]
-        return row.threads, Interval(1, 1, 1) if row is base else ratio(row.rates(), base.rates())
-
-    ideal = Line("ideal", style.BLACK, "", {each: Interval(each, each, each) for each in counts})
-    sizes = " or ".join(map(str, sorted({row.n for row in rows}, reverse=True)))
-    x, y = Scale("OpenMP threads"), Scale("speed over one thread's", "{:g}x".format)
-    return Lines(f"speed-up, n={sizes}", _lines(rows, speed_up), x, y, ideal)

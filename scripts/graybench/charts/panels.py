@@ -19,6 +19,7 @@ _INK = "#222222"
 _FAINT = "#666666"
 _LONGEST_LABEL = 44
 _MOST_TICKS = 10
+_MARGIN = 0.12  # inches
 _FOOTER_LETTERS_PER_INCH = 16
 
 
@@ -90,7 +91,9 @@ def _draw_bar(axes: Axes, place: float, bar: Bar) -> None:
         hatch="/////" if bar.hatched else None,
         alpha=0.55 if bar.pale else 1,
     )
-    axes.plot([bar.length.low, bar.length.high], [place, place], color=_INK, linewidth=1)
+    whisker = ([bar.length.low, bar.length.high], [place, place])
+    axes.plot(*whisker, color="white", linewidth=2.4, alpha=0.7)  # so that it shows on a dark bar
+    axes.plot(*whisker, color=_INK, linewidth=1)
     axes.annotate(
         bar.text,
         (1, place),
@@ -161,7 +164,7 @@ class Lines:
             drawn,
             ["-"] * len(drawn),
             loc="upper left",
-            bbox_to_anchor=(-0.02, -0.19),
+            bbox_to_anchor=(-0.02, -0.16),
             ncol=self._legend_columns,
             fontsize=9,
             columnspacing=1.2,
@@ -210,20 +213,22 @@ class Chart:
         heights = [max(each.height for each in self.panels[at : at + columns]) for at in starts]
         width = max(columns * self.panel_width, 7)
         lines = textwrap.wrap(footer, int(width * _FOOTER_LETTERS_PER_INCH) - 4)
-        figure = style.new_figure(width, sum(heights) + 0.45 + 0.15 * len(lines))
+        height = sum(heights) + 0.2 * len(heights) + 0.6 + 0.15 * len(lines)
+        figure = style.new_figure(width, height)
+        figure.set_layout_engine("constrained", w_pad=_MARGIN, h_pad=_MARGIN)
         grid = figure.add_gridspec(
-            len(heights), columns, height_ratios=[height - 0.8 for height in heights], wspace=0.05
+            len(heights), columns, height_ratios=[each - 0.8 for each in heights]
         )
         for index, panel in enumerate(self.panels):
             _draw(panel, figure.add_subplot(grid[divmod(index, columns)]))
-        figure.suptitle(self.title, x=0.1 / width, ha="left", fontsize=13, fontweight="bold")
-        figure.supxlabel("\n".join(lines), x=0.1 / width, ha="left", fontsize=8, color=_FAINT)
+        figure.suptitle(self.title, x=_MARGIN / width, ha="left", fontsize=13, fontweight="bold")
+        figure.supxlabel("\n".join(lines), x=_MARGIN / width, ha="left", fontsize=8, color=_FAINT)
         return figure
 
 
 def lone_figure(panel: Panel) -> Figure:
     """One panel, narrow enough for a phone, for a page that sets panels out itself."""
-    figure = style.new_figure(5.2 if isinstance(panel, Lines) else 8, panel.height)
+    figure = style.new_figure(5.2 if panel.title else 8, panel.height)
     _draw(panel, figure.add_subplot())
     return figure
 

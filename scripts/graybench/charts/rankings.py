@@ -37,7 +37,7 @@ def overview(contests: Sequence[Contest]) -> Chart | None:
         if each.job.key in _OVERVIEW_JOBS
     ]
     title = "The fastest way to walk, spell and write 2\u207f states"
-    return Chart(OVERVIEW, title, panels, len(panels), 4.1) if panels else None
+    return Chart(OVERVIEW, title, panels, len(panels), 4.3) if panels else None
 
 
 def _panel(contest: Contest, labelled: bool, brief: bool = False) -> Bars:
@@ -71,8 +71,7 @@ def _panel(contest: Contest, labelled: bool, brief: bool = False) -> Bars:
 
 
 def _figures(ranking: Ranking, standing: Standing, brief: bool) -> str:
-    unit = "" if brief and ranking.unit != BYTES else ranking.unit
-    rate = wording.rate(standing.row.rate.value, unit)
+    rate = wording.rate(standing.row.rate.value, ranking.unit)
     if brief:
         return rate
     return wording.effort(standing) or wording.bracketed(rate, wording.share(standing.share))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from graybench.charts import curves, generic, rankings, style
+from graybench.charts import curves, generic, rankings, style, threads
 from graybench.charts.panels import Chart
 from graybench.files import write_atomically
 from graybench.report import page, text
@@ -27,7 +27,8 @@ def announce(files: Sequence[Results], out: Path) -> None:
 
 def charts(runs: Sequence[Run], jobs: Sequence[Contest]) -> list[Chart]:
     overview = rankings.overview(contests(runs[:1]))
-    rest = [*rankings.charts(jobs), *curves.charts(runs), *generic.charts(runs)]
+    rest = [*rankings.charts(jobs)]
+    rest += [chart for kind in (curves, threads, generic) for chart in kind.charts(runs)]
     return [overview, *rest] if overview else rest
 
 

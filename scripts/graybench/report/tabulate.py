@@ -10,6 +10,8 @@ from graybench.shootout.ratios import ratios
 from graybench.shootout.runs import Run
 from graybench.tables import duration, markdown_table, terminal_table
 
+_ROUGH = 1.5  # a share whose interval is this wide would mislead without it
+
 
 @dataclass(frozen=True)
 class Table:
@@ -32,7 +34,8 @@ def winners(contests: Sequence[Contest], run: Run, intervals: bool = True) -> Ta
         figures = ["", ""]
         if ranking.winners:
             best = ranking.winners[0]
-            spread = wording.share_range(best.share) if intervals else ""
+            rough = best.share and best.share.high > _ROUGH * best.share.low
+            spread = wording.share_range(best.share) if intervals or rough else ""
             figures = [_rate(best, intervals), wording.bracketed(wording.share(best.share), spread)]
         rows.append([f"{ranking.job.title}, {ranking.size}", wording.winners(ranking), *figures])
     return Table(["Job", "Winner", "Rate", "Share of ceiling"], rows, (2, 3))
@@ -47,8 +50,8 @@ def _rate(standing: Standing, interval: bool = True) -> str:
 def _cells(ranking: Ranking, standing: Standing | None) -> list[str]:
     if not standing:
         return ["", "", ""]
-    verdict = ("tie" if ranking.winners[1:] else "winner") if standing.wins else ""
-    return [_rate(standing), wording.effort(standing) or wording.share(standing.share), verdict]
+    second = wording.effort(standing) or wording.share(standing.share)
+    return [_rate(standing), second, wording.verdict(ranking, standing)]
 
 
 def standings(contest: Contest, labelled: bool) -> Table:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-_PRIVATE = ("host_name", "executable")
+PRIVATE_KEYS = ("host_name", "executable")
 _PATH_IN_FLAGS = re.compile(r""""[^"]*/[^"]*"|'[^']*/[^']*'|/(\\ |\S)*""")
 
 
@@ -14,13 +14,13 @@ def publishable(document: Any, selection: str, scratch: Path) -> str:
     context = {
         key: value.replace(str(scratch), "<scratch>") if isinstance(value, str) else value
         for key, value in document["context"].items()
-        if key not in _PRIVATE
+        if key not in PRIVATE_KEYS
     }
     if "gray_flags" in context:
         context["gray_flags"] = _PATH_IN_FLAGS.sub("<path>", context["gray_flags"])
     context["gray_selection"] = selection
     repetitions = [row for row in document["benchmarks"] if row.get("run_type") != "aggregate"]
-    repetitions.sort(key=lambda row: row.get("family_index", 0))
+    repetitions.sort(key=lambda row: int(row.get("family_index", 0)))
     lines = ",\n".join(
         json.dumps({key: _rounded(value) for key, value in row.items()}, separators=(",", ":"))
         for row in repetitions

@@ -16,6 +16,7 @@ from graybench.tables import printable
 
 NOISY_SCATTER = 0.10
 NOISY_SHARE = 0.25
+_UNSTEADY_SCATTER = 0.25
 
 _FACTS = {
     "gray_simd_target": "SIMD target",
@@ -105,7 +106,13 @@ class Run:
         """Each reason to trust this run less, as a sentence."""
         failed = sum(row.error is not None for row in self.results.benchmarks.values())
         build_type = self.context("gray_build_type")
+        unsteady = [
+            row.benchmark.name
+            for row in self.select("limit")
+            if len(row.rates()) > 2 and scatter(row.rates()) > _UNSTEADY_SCATTER
+        ]
         found = {
+            f"Shares of {' and '.join(unsteady)} are rough: the ceiling itself varied.": unsteady,
             f"{counted(failed, 'row')} failed, and no time is shown for a failed row.": failed,
             "This is a quick run, with small sizes and short samples.": (
                 self.context("gray_selection").startswith("quick")
@@ -119,9 +126,11 @@ class Run:
                 and any(row.sink in ("file", "synced") for row in self.rows)
             ),
         }
-        return self._noise() + [sentence for sentence, holds in found.items() if holds]
+        return self.noise + [sentence for sentence, holds in found.items() if holds]
 
-    def _noise(self) -> list[str]:
+    @property
+    def noise(self) -> list[str]:
+        """A sentence that says so, if the run is noisy."""
         repeated = [row.times("real") for row in self.results.measured if len(row.samples) > 2]
         noisy = sum(min(times) > 0 and scatter(times) > NOISY_SCATTER for times in repeated)
         if noisy <= NOISY_SHARE * len(repeated):

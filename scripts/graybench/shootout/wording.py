@@ -73,6 +73,13 @@ def effort(standing: Standing) -> str:
     return f"{duration(benchmark.time('real'))}, {nodes:,.0f} nodes" if nodes else ""
 
 
+def verdict(ranking: Ranking, standing: Standing) -> str:
+    """Nothing for a row that lost, or that had no rival."""
+    if not standing.wins or len(ranking.standings) == 1:
+        return ""
+    return "tie" if ranking.winners[1:] else "winner"
+
+
 def winners(ranking: Ranking) -> str:
     """Such as "simd" or "tie: write, stdio, fmt and 2 more"."""
     names = [name(standing) for standing in ranking.winners]

@@ -1,0 +1,1 @@
+"""The docs' figures and lists, generated from the published results and from `gray list`."""

@@ -1,0 +1,154 @@
+"""What each region holds."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from urllib.parse import quote
+
+from graybench import process
+from graybench.charts import rankings
+from graybench.errors import UserError
+from graybench.loader import load
+from graybench.report import publish, tabulate, text
+from graybench.run.record import PRIVATE_KEYS
+from graybench.shootout import wording
+from graybench.shootout.jobs import Contest, contests
+from graybench.shootout.runs import Run, runs_of
+from graybench.tables import escape_markdown
+
+LISTS = {"strategies": "Strategy", "encoders": "Encoder", "writers": "Writer"}
+_RANKING = "ranking-"
+_UNPUBLISHED = "No results are published."
+
+
+@dataclass(frozen=True)
+class Published:
+    """One machine's folder. Its first run gives the headline."""
+
+    folder: Path
+    runs: Sequence[Run]
+    contests: Sequence[Contest]
+
+    def link(self, name: str, page: Path) -> str:
+        return quote(os.path.relpath(self.folder / name, page.parent))
+
+
+def published(root: Path) -> list[Published]:
+    machines = []
+    for folder in sorted((root / "results").glob("*/")):
+        # GCC first: it is what scripts/run builds with unless told otherwise.
+        paths = sorted(folder.glob("*.json"), key=lambda path: (path.stem != "gcc", path))
+        if folder.name == "local" or not paths:
+            continue
+        runs = runs_of([load(path) for path in paths])
+        for run in runs:
+            if private := [key for key in PRIVATE_KEYS if key in run.results.context]:
+                raise UserError(
+                    f"{run.results.source} holds {private[0]}; publish with scripts/run"
+                )
+        machines.append(Published(folder, runs, contests(runs)))
+    return machines
+
+
+def listing(gray: Path, kind: str) -> str:
+    lines = process.check([gray, "list", kind], f"gray list {kind}").splitlines()
+    entries = (line.partition(" ") for line in lines)
+    rows = [f"| `{name}` | {escape_markdown(summary.strip())} |" for name, _, summary in entries]
+    return "\n".join([f"| {LISTS[kind]} | What it does |", "| --- | --- |", *rows])
+
+
+def figures(name: str, machines: Sequence[Published], page: Path) -> str:
+    """The Markdown for a region of `page`, other than a list."""
+    if name not in _REGIONS and not name.startswith(_RANKING):
+        known = ", ".join([*LISTS, *_REGIONS, f"{_RANKING}JOB"])
+        raise UserError(f"there is no region {name}; there are {known}")
+    blocks = [
+        block
+        for machine in machines
+        for block in (
+            _REGIONS[name](machine, page) if name in _REGIONS else _ranking(machine, name)
+        )
+    ]
+    return "\n\n".join(blocks) or _UNPUBLISHED
+
+
+def _caption(runs: Sequence[Run]) -> str:
+    names = "; ".join(dict.fromkeys(run.description for run in runs))
+    return f"Measured on {escape_markdown(names)}."
+
+
+def _headline(machine: Published, page: Path) -> Iterator[str]:
+    run = machine.runs[0]
+    yield tabulate.winners(machine.contests, run, intervals=False).markdown()
+    noise = " The run was noisy, so close rows tie." if run.noise else ""
+    summary = machine.link(publish.SUMMARY, page)
+    yield f"{_caption([run])}{noise} [Every ranking, with intervals]({summary})."
+
+
+def _chart(machine: Published, page: Path) -> Iterator[str]:
+    if chart := rankings.overview(contests(machine.runs[:1])):
+        yield f"![{chart.title}]({machine.link(f'{chart.stem}.svg', page)})"
+
+
+def _ratios(machine: Published, _: Path) -> Iterator[str]:
+    yield tabulate.speed_ratios(machine.runs).markdown()
+    yield _caption(machine.runs)
+
+
+def _ranking(machine: Published, name: str) -> Iterator[str]:
+    by_name = {_RANKING + contest.job.key: contest for contest in machine.contests}
+    if name not in by_name:
+        raise UserError(f"{machine.folder.name} has no {name}; it has {', '.join(by_name)}")
+    yield tabulate.standings(by_name[name], labelled=len(machine.runs) > 1).markdown()
+    yield f"{escape_markdown(text.heading(by_name[name]))}. {_caption(machine.runs)}"
+
+
+def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
+    """Writers down, sinks and feeds across, in the first run."""
+    run = machine.runs[0]
+    columns = [
+        ranking
+        for contest in machine.contests
+        if contest.job.family == "write" and contest.job.sink != "null"
+        if (ranking := contest.of(run))
+    ]
+    cells: dict[str, list[str]] = {}
+    for index, ranking in enumerate(columns):
+        for standing in ranking.standings:
+            row = standing.row
+            name = escape_markdown(wording.bracketed(row.contestant, "unsafe" * row.unsafe))
+            figure = wording.digits(row.rate.value / 1e9)
+            cells.setdefault(name, [""] * len(columns))[index] = (
+                f"**{figure}**" if standing.wins else figure
+            )
+    cells["ceiling"] = [
+        wording.digits(each.ceiling.value / 1e9) if each.ceiling else "" for each in columns
+    ]
+    rows = [
+        ["GB/s", *(f"{each.job.sink}, by {each.job.feed}" for each in columns)],
+        ["---", *["---:"] * len(columns)],
+        *([name, *row] for name, row in cells.items()),
+    ]
+    yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+    yield f"Bold marks the winner and whatever ties with it. {_caption([run])}"
+
+
+def _results(machine: Published, page: Path) -> Iterator[str]:
+    yield f"## {escape_markdown(machine.runs[0].results.machine.cpu or machine.folder.name)}"
+    names = [publish.PAGE, *(Path(run.results.source).name for run in machine.runs)]
+    links = (f"[{escape_markdown(name)}]({machine.link(name, page)})" for name in names)
+    yield f"Files: {', '.join(links)}."
+    yield from text.sections(machine.runs, machine.contests, "###")
+    yield "### Charts"
+    for chart in publish.charts(machine.runs, machine.contests):
+        yield f"![{escape_markdown(chart.title)}]({machine.link(f'{chart.stem}.svg', page)})"
+
+
+_REGIONS: dict[str, Callable[[Published, Path], Iterator[str]]] = {
+    "headline": _headline,
+    "chart": _chart,
+    "ratios": _ratios,
+    "writer-ranking": _writer_ranking,
+    "results": _results,
+}

@@ -1,0 +1,171 @@
+"""What `plot` writes, for the shoot-out and for other projects' results."""
+
+import html
+import json
+import os
+import re
+import shutil
+import subprocess
+from xml.etree import ElementTree
+
+import pytest
+from documents import PUBLIC, needs_public, row, write
+from shootouts import WALL, every_family, run_of, timed, write_run
+from tools import graybench
+
+from graybench.charts import style, threads
+from graybench.loader import load
+from graybench.report import publish
+from graybench.shootout.jobs import contests
+from graybench.shootout.runs import runs_of
+
+CHARTS = "overview ranking encoders writers emit subset_sum search walk widths buffers threads"
+TIMED_EXAMPLES = sorted(set(PUBLIC.glob("*.json")) - {PUBLIC / "gbench_test4_run.json"})
+HOSTILE = "<script>alert(1)</script>|$\\frac$\"'*[a](b)"
+
+
+@pytest.fixture(scope="module")
+def drawn(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plot")
+    absent = {f"unavailable: write/io_uring/pipe/block/n:24{WALL}": "the kernel refuses it"}
+    gcc = write_run(folder / "gcc.json", host_name="secret-host", **absent)
+    clang = write_run(folder / "clang.json", every_family(0.5), gray_compiler="Clang 14.0.6")
+    assert graybench("plot", gcc, clang, "--out", folder / "out") == 0
+    return folder / "out"
+
+
+def texts(svg):
+    return [node.text for node in ElementTree.parse(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+@pytest.mark.parametrize("stem", CHARTS.split())
+def test_every_chart_names_the_machine_and_the_spread(drawn, stem):
+    assert (drawn / f"{stem}.png").read_bytes().startswith(b"\x89PNG")
+    words = " ".join(texts(drawn / f"{stem}.svg"))
+    assert "Test CPU" in words
+    assert "95% interval of 7 repetitions" in words
+
+
+def test_a_new_contestant_is_drawn_for_each_run(drawn):
+    ranking = texts(drawn / "ranking.svg")
+    assert "newcomer" in ranking
+    assert "5.00 G states/s (25%)  GCC 12.2.0" in ranking
+    assert "2.50 G states/s (25%)  Clang 14.0.6" in ranking
+    assert texts(drawn / "walk.svg").count("newcomer") == 2
+
+
+def test_the_summary_has_winners_ties_and_absences(drawn):
+    summary = (drawn / "summary.md").read_text()
+    assert "| Walk every state, n=30 | simd | 18.0 G states/s (17.9 to 18.1) | 90% (" in summary
+    assert "| Write blocks to a pipe, n=24 | vmsplice | 6.00 GB/s" in summary
+    assert "| Write blocks to a file, n=24 | tie: write, stdio |" in summary
+    assert "| write/io_uring/pipe/block/n:24 | the kernel refuses it (GCC 12.2.0) |" in summary
+    assert "90,677 nodes" in summary
+
+
+def test_the_page_needs_nothing_else_and_names_nothing_private(drawn):
+    page = (drawn / "report.html").read_text()
+    addresses = re.findall(r'(?:src|href)="([^"]*)"', page)
+    assert all(address.startswith(("data:", "#")) for address in addresses)
+    assert all(f'id="{address[1:]}"' in page for address in addresses if address[0] == "#")
+    assert not re.search(r"url\(|@import|https?:", page)
+    for path in drawn.iterdir():
+        assert not re.search(b"secret-host|" + re.escape(bytes(drawn.parent)), path.read_bytes())
+
+
+# The page goes in a frame, since a headless window cannot be as narrow as a phone.
+PROBE = """
+<iframe width="360" onload="probe(this.contentDocument)" srcdoc="@PAGE@"></iframe><script>
+function probe(page) {
+  const table = page.getElementById("every-row");
+  const shown = () =>
+    [...table.tBodies[0].rows].filter(row => !row.hidden).map(row => row.cells[0].innerText);
+  const time = [...table.querySelectorAll("th button")].find(b => b.innerText == "Real time");
+  const seen = {overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth};
+  seen.pictures = [...page.images].map(image => image.naturalWidth > 0);
+  seen.opening = page.querySelector("section").innerText;
+  time.click(); seen.quickest = shown()[0];
+  time.click(); seen.last_when_reversed = shown().at(-1);
+  const search = page.getElementById("search");
+  search.value = "NEWCOMER n:30"; search.dispatchEvent(new Event("input"));
+  seen.found = shown();
+  document.body.textContent = JSON.stringify(seen);
+}</script>"""
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
+def test_the_page_sorts_filters_and_fits_a_phone(drawn, tmp_path):
+    probe = tmp_path / "probe.html"
+    probe.write_text(PROBE.replace("@PAGE@", html.escape((drawn / "report.html").read_text())))
+    flags = ["gpu", "quic", "background-networking", "component-update", "sync"]
+    command = ["chromium", "--headless", "--no-first-run", *(f"--disable-{f}" for f in flags)]
+    command += ["--no-sandbox"] * (os.geteuid() == 0)
+    command += [f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", probe.as_uri()]
+    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
+    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
+    assert seen["overflow"] == 0
+    assert seen["pictures"] == [True] * 8
+    assert seen["opening"].startswith("Winners")
+    assert "vmsplice_reuse" not in seen["opening"]
+    assert seen["quickest"] == "parallel/simd/n:30/omp:2"
+    assert seen["last_when_reversed"] == seen["quickest"]
+    assert seen["found"] == ["walk/newcomer/n:30"] * 2
+
+
+def test_many_thread_counts_become_lines():
+    run = run_of(*(timed(f"parallel/simd/n:30/omp:{t}{WALL}", 9 * t**0.5) for t in (1, 4, 16)))
+    (chart,) = threads.charts([run])
+    (line,) = chart.panels[0].lines
+    assert {x: y.value for x, y in line.points.items()} == pytest.approx({1: 1, 4: 2, 16: 4})
+    assert b"ideal" in style.render(chart.figure(""), "svg")
+
+
+def test_names_stay_text(tmp_path, capsys):
+    rows = [row(HOSTILE), row("\x1b[2Jwipe"), *(row(f"_size<$a$>/{n}", n + 1) for n in (0, 2, 4))]
+    rows.append(row("broken", 0, error_occurred=True, error_message=HOSTILE))
+    path = write(tmp_path / "r.json", rows, gray_cpu_model=HOSTILE)
+    assert graybench("plot", path, "--out", tmp_path) == 0
+    assert "\x1b" not in capsys.readouterr().out
+    assert HOSTILE in texts(tmp_path / "times-1.svg")
+    assert "_size<$a$>/N" in texts(tmp_path / "scaling-1.svg")
+    assert "broken" not in texts(tmp_path / "times-1.svg")
+    page = (tmp_path / "report.html").read_text()
+    assert "<script>alert" not in page
+    assert HOSTILE in html.unescape(page)
+    summary = (tmp_path / "summary.md").read_text()
+    assert r"\<script\>alert(1)\</script\>\|\$" in summary
+    assert "<script" not in summary.replace(r"\<", "")
+
+
+def test_charts_of_an_earlier_run_go_and_other_files_stay(tmp_path):
+    (tmp_path / "mine.svg").write_text("mine")
+    for name in ("subset_sum/a/n:4", "search/a/n:4"):
+        path = write_run(tmp_path / "r.json", timed(name, 1))
+        assert graybench("plot", path, "--out", tmp_path) == 0
+    assert sorted(path.name for path in tmp_path.glob("*.svg")) == ["mine.svg", "search.svg"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ([], "no benchmark in it has a time"),
+        ([row("a", 0, error_occurred=True, error_message="no disk")], "a: no disk"),
+        ([{"name": "a"}], "has no real_time"),
+    ],
+)
+def test_a_bad_file_is_named_and_nothing_is_written(tmp_path, capsys, rows, cause):
+    good, bad = write_run(tmp_path / "good.json"), write(tmp_path / "bad.json", rows)
+    assert graybench("plot", good, bad, "--out", tmp_path / "out") == 2
+    assert re.search(f"bad.json: .*{cause}", capsys.readouterr().err)
+    assert not (tmp_path / "out").exists()
+
+
+@needs_public
+@pytest.mark.parametrize("path", TIMED_EXAMPLES, ids=lambda path: path.stem)
+def test_other_projects_results_get_a_chart_and_every_row(path):
+    runs = runs_of([load(path)])
+    first, *_ = publish.charts(runs, contests(runs))
+    assert b"real time per iteration" in style.render(first.figure(""), "svg")
+    summary = publish.summary(runs).replace("\\", "")
+    assert all(f"| {each.full_name} |" in summary for each in runs[0].results.measured)
+    assert "Winner" not in summary

@@ -1,0 +1,168 @@
+"""Winners, ties, intervals and noise, on samples whose truth is known."""
+
+import numpy as np
+import pytest
+from documents import document, row
+from scipy.stats import mannwhitneyu
+from shootouts import CONTEXT, WALL, every_family, run_of, timed
+
+from graybench.charts.colours import colour
+from graybench.loader import parse
+from graybench.shootout import estimates, wording
+from graybench.shootout.jobs import contests
+from graybench.shootout.ratios import ratios
+from graybench.shootout.runs import runs_of
+
+WIDE = (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3)
+
+
+def rankings(*rows):
+    return {contest.job.key: contest.rankings[0] for contest in contests([run_of(*rows)])}
+
+
+@pytest.mark.parametrize(
+    ("count", "low", "high"),
+    [(1, 1, 1), (5, 1, 5), (8, 1, 8), (9, 2, 8), (20, 6, 15), (100, 40, 61)],
+)
+def test_the_interval_of_a_median_has_the_ranks_of_the_sign_test(count, low, high):
+    interval = estimates.centre(range(count, 0, -1))
+    assert (interval.low, interval.value, interval.high) == (low, (count + 1) / 2, high)
+
+
+def test_ties_agree_with_an_exact_u_test():
+    random = np.random.default_rng(1)
+    outcomes = set()
+    for _ in range(200):
+        pair = [random.lognormal(mean, 0.3, 7) for mean in (0, 0.3)]
+        slower, faster = sorted(pair, key=np.median)
+        tie = mannwhitneyu(faster, slower, alternative="greater", method="exact").pvalue > 0.025
+        assert estimates.is_tie(faster, slower) == tie
+        outcomes.add(tie)
+    assert outcomes == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "expected"),
+    [
+        ((10,), (9,), "a"),
+        ((10,), (9.9,), "tie: a, b"),
+        ((10, WIDE), (9, WIDE), "tie: a, b"),
+        ((10, (0.2, 1, 1, 1, 1, 1, 1)), (9,), "a"),
+        ((10, (0.5, 1.5)), (9, (0.9, 1.1)), "tie: a, b"),
+        ((10, (1,)), (5, (1,)), "a"),
+    ],
+)
+def test_a_lead_must_be_clear_to_win(first, second, expected):
+    ranking = rankings(timed("walk/b/n:20", *second), timed("walk/a/n:20", *first))["walk"]
+    assert wording.winners(ranking) == expected
+
+
+@pytest.mark.parametrize(("name", "label"), [("vmsplice_reuse", ""), ("other", "UNSAFE here")])
+def test_an_unsafe_row_is_shown_and_never_wins(name, label):
+    unsafe = timed(f"write/{name}/pipe/block/n:24{WALL}", 11, label=label)
+    ranking = rankings(unsafe, timed(f"write/write/pipe/block/n:24{WALL}", 2))["write-pipe-block"]
+    assert [wording.name(each) for each in ranking.standings] == [f"{name} (unsafe)", "write"]
+    assert wording.winners(ranking) == "write"
+    assert not rankings(unsafe)["write-pipe-block"].winners
+
+
+def test_a_row_of_another_size_is_marked_and_cannot_win():
+    rates = {"a/n:12": 90, "a/n:30": 10, "b/n:30": 5, "c/n:8": 1, "c/n:12": 70}
+    ranking = rankings(*(timed(f"table/{name}", rate) for name, rate in rates.items()))["table"]
+    assert [wording.name(each) for each in ranking.standings] == ["c (n=12)", "a", "b"]
+    assert wording.winners(ranking) == "a"
+
+
+def test_rates_are_by_real_time_whichever_clock_the_row_has():
+    times = {"real_time": 200.0, "cpu_time": 100.0, "bytes_per_second": 8e9}
+    run = run_of([row("encode/a/n:30", **times), row(f"emit/a/null/n:30{WALL}", **times)])
+    assert [each.rate.value for each in run.rows] == pytest.approx([4e9, 8e9])
+
+
+def test_shares_are_of_the_right_ceiling():
+    best = {key: ranking.winners[0] for key, ranking in rankings(every_family()).items()}
+    assert {key: each.share.value for key, each in best.items() if each.share} == pytest.approx(
+        {
+            "walk": 72 / 80,
+            "parallel": 133 / 160,
+            "table": 19 / 20,
+            "encode": 76 / 80,
+            "write-pipe-block": 6 / 12,
+            "write-file-block": 1,
+            "emit-null": 48 / 64,
+        }
+    )
+
+
+def test_ratios_pair_rows_of_one_size():
+    found = {(r.top, r.bottom): (r.n, r.interval.value) for r in ratios(run_of(every_family()))}
+    assert found["walk/simd", "walk/xor_autovec"] == (30, pytest.approx(1.2))
+    assert found["parallel/simd/omp:2", "parallel/simd/omp:1"] == (30, pytest.approx(1.9))
+    assert found["encode/fused", "limit/store_l1"] == (30, pytest.approx(0.95))
+    assert found["encode/fused at its worst width", "limit/store_l1"] == (8, pytest.approx(0.5))
+    assert found["write/vmsplice/pipe/block", "write/write/pipe/block"] == (24, pytest.approx(3))
+    assert ("subset_sum/simd", "subset_sum/ruler") not in found
+
+
+@pytest.mark.parametrize(
+    ("rows", "context", "words"),
+    [
+        (timed("walk/a/n:8", 1, WIDE), {}, "noisy"),
+        (timed("limit/store_l1", 1, (0.3, 0.3, 0.3, 1, 1, 1, 1)), {}, "limit/store_l1 are rough"),
+        (timed("walk/a/n:8", 1, (1,)), {}, "With 1 sample a row"),
+        (timed("walk/a/n:8", 1), {"gray_build_type": "Debug"}, "Debug"),
+        (timed("write/a/file/line/n:8", 1), {"gray_scratch_fs": "tmpfs"}, "tmpfs"),
+        ([*timed("walk/a/n:8", 1), row("b", 0, error_occurred=True)], {}, "1 row failed"),
+    ],
+)
+def test_a_doubtful_run_says_why(rows, context, words):
+    assert words in " ".join(run_of(rows, **context).cautions)
+
+
+def test_a_steady_run_has_no_cautions():
+    assert run_of(every_family()).cautions == []
+
+
+@pytest.mark.parametrize(
+    ("second", "source", "labels"),
+    [
+        ({"gray_compiler": "Clang 14"}, "b.json", ["GCC 12.2.0", "Clang 14"]),
+        ({"gray_cpu_model": "Other"}, "b.json", ["Test CPU", "Other"]),
+        ({}, "b.json", ["a", "b"]),
+        ({}, "/home/me/new/a.json", ["old/a", "new/a"]),
+        ({}, "old/a.json", ["a (1)", "a (2)"]),
+    ],
+)
+def test_runs_are_labelled_by_what_differs(second, source, labels):
+    rows = timed("walk/a/n:8", 1)
+    first = parse(document(rows, **CONTEXT), "old/a.json")
+    runs = runs_of([first, parse(document(rows, **CONTEXT | second), source)])
+    assert [run.label for run in runs] == labels
+
+
+@pytest.mark.parametrize(
+    ("value", "unit", "text"),
+    [
+        (75e9, "B", "75.0 GB/s"),
+        (999.7e6, "B", "1.00 GB/s"),
+        (99.96e9, "B", "100 GB/s"),
+        (470e6, "states", "470 M states/s"),
+        (12, "walks", "12.0 walks/s"),
+    ],
+)
+def test_rates_have_three_digits(value, unit, text):
+    assert wording.rate(value, unit) == text
+
+
+def test_contestants_that_meet_have_different_colours():
+    meetings = [
+        "reflect xor ruler simd dfs xor_autovec loopless fused",
+        "per_char fmt lut simd fused",
+        "iostream_endl iostream stdio fmt write pwrite mmap direct io_uring "
+        "vmsplice vmsplice_reuse",
+        "scratch xor ruler loopless for_each_flip simd openmp",
+        "plain pruning symmetry openmp",
+    ]
+    for meeting in meetings:
+        names = [*meeting.split(), "newcomer"]
+        assert len(set(map(colour, names))) == len(names)
