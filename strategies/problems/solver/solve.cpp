@@ -71,7 +71,7 @@ Outcome solve(Spelling spelling, const Rules& rules, Seconds time_limit,
   require_consistent(rules, spelling);
   if (rules.forbidden.empty()) return solve_whole_cube(spelling, rules, consume);
   require_forbidding_bits(spelling.n);
-  constexpr std::uint64_t bytes_a_state = 32;  // the tables, and the lists at their usual length
+  constexpr std::uint64_t bytes_a_state = 25;  // six tables of words, and one of bytes
   require_memory(bytes_a_state * state_count(spelling.n), "the search");
   try {
     Deadline deadline(time_limit);

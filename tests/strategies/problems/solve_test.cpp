@@ -142,6 +142,17 @@ TEST(Solve, SaysWhyThereIsNoWalk) {
   expect_none(4, {.forbidden = {4, 5, 6, 7, 8, 9, 10, 11}}, "cut XXOO off from the start");
 }
 
+// Mazes that no short proof settles are rare: these came from 150,000 seeded ones.
+TEST(Solve, RefutesBySearchWhatNoShortProofSettles) {
+  for (const Rules& rules :
+       {Rules{26, false, {}, {0, 1, 4, 10, 11, 12, 14, 15, 16, 17, 19, 22, 23, 30}},
+        Rules{23, false, 21, {5, 7, 10, 11, 20, 22, 24, 26, 29, 31}},
+        Rules{3, false, 1, {0, 2, 5, 7, 11, 16, 17, 24, 29, 31}}}) {
+    EXPECT_FALSE(Oracle(5, rules).has_walk());
+    expect_none(5, rules, "an exhaustive search");
+  }
+}
+
 TEST(Solve, SeesBottlenecksInLargeMazes) {
   for (const int n : {8, 18}) {
     const State between = State{1} << (n - 2);
