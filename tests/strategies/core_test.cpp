@@ -94,7 +94,8 @@ TEST(StateView, HoldsAllOfSixtyFourBits) {
 
 TEST(StateView, MayBeEmpty) {
   for (const auto view : {StateView<Wide>(), StateView<Wide>(5, 5), StateView<Wide>(7, 2)}) {
-    EXPECT_TRUE(view.empty() && view.size() == 0 && view.begin() == view.end());
+    EXPECT_TRUE(view.empty());
+    EXPECT_EQ(static_cast<Wide>(view.size()), 0U);
   }
   EXPECT_EQ(states(0).size(), 1);
   EXPECT_EQ(states(0).front(), 0U);

@@ -98,6 +98,7 @@ class StateIterator {
   constexpr StateIterator operator-(difference_type by) const { return StateIterator(rank_ - by); }
   constexpr difference_type operator-(StateIterator from) const { return rank_ - from.rank_; }
   friend constexpr StateIterator operator+(difference_type by, StateIterator it) { return it + by; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it mistakes the 0 that orderings compare with.
   constexpr std::strong_ordering operator<=>(const StateIterator&) const = default;
 
  private:

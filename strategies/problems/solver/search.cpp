@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace gray::solver {
 namespace {
 
@@ -65,12 +67,12 @@ bool Search::decide(Edge edge, bool use) {
 bool Search::guess(std::span<const WayOut> ways) {
   if (ways.front().choices == 0) return false;
   if (restarts_ % 2 == 1 && ways.size() < 64) ways = ways.first(1);
-  for (const WayOut& way : ways) {
-    if ((constraints_.undecided(way.edge.from) & way.edge.flip) == 0) continue;
+  return std::all_of(ways.begin(), ways.end(), [this](const WayOut& way) {
+    // An earlier guess may have settled this edge.
+    if ((constraints_.undecided(way.edge.from) & way.edge.flip) == 0) return true;
     guesses_.push_back({way.edge, constraints_.changes().size()});
-    if (!decide(way.edge, true)) return false;
-  }
-  return true;
+    return decide(way.edge, true);
+  });
 }
 
 // Returns false when no guess is left to blame.
