@@ -83,7 +83,7 @@ class BufferSink final : public Sink {
     return states.data();
   }
 
-  // NOLINTNEXTLINE(modernize-avoid-c-arrays): the base takes its address before it is constructed.
+  // A plain array, because the base takes its address before it is constructed.
   alignas(64) State buffer_[block_states];
   Consume consume_;
 };
