@@ -13,7 +13,7 @@ from documents import PUBLIC, needs_public, row, write
 from shootouts import WALL, every_family, run_of, timed, write_run
 from tools import graybench
 
-from graybench.charts import style, threads
+from graybench.charts import generic, style, threads
 from graybench.loader import load
 from graybench.report import publish
 from graybench.shootout.jobs import contests
@@ -118,6 +118,18 @@ def test_many_thread_counts_become_lines():
     (line,) = chart.panels[0].lines
     assert {x: y.value for x, y in line.points.items()} == pytest.approx({1: 1, 4: 2, 16: 4})
     assert b"ideal" in style.render(chart.figure(""), "svg")
+
+
+def test_other_rows_are_drawn_over_the_argument_that_varies():
+    long = "a_long_name_that_every_row_of_this_family_begins_with/"
+    rows = [
+        row(f"copy/{n}/d{k}/min_time:0.1/real_time", n) for n in (1, 2, 4, 8) for k in (0, 1, 2)
+    ]
+    rows += [row(f"{long}{kind}/{'x' * 30}") for kind in ("this", "that")]
+    curves, bars = generic.charts([run_of(rows)])
+    lines = {line.label: sorted(line.points) for line in curves.panels[0].lines}
+    assert lines == {f"copy/N/d{k}": [1, 2, 4, 8] for k in (0, 1, 2)}
+    assert [label[:4] for label, _ in bars.panels[0].groups] == ["this", "that"]
 
 
 def test_names_stay_text(tmp_path, capsys):

@@ -49,6 +49,7 @@ class Bars:
     ticks: Format
     ceiling: float | None = None
     log: bool = False
+    wide: bool = False  # its labels may be long
 
     @property
     def height(self) -> float:
@@ -226,9 +227,13 @@ class Chart:
         return figure
 
 
+def is_wide(panel: Panel) -> bool:
+    return isinstance(panel, Bars) and panel.wide
+
+
 def lone_figure(panel: Panel) -> Figure:
-    """One panel, narrow enough for a phone, for a page that sets panels out itself."""
-    figure = style.new_figure(5.2 if panel.title else 8, panel.height)
+    """One panel, as narrow as it can be, for a page that sets panels out itself."""
+    figure = style.new_figure(9 if is_wide(panel) else 5.2, panel.height)
     _draw(panel, figure.add_subplot())
     return figure
 

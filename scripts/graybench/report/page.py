@@ -8,7 +8,7 @@ import jinja2
 
 from graybench.charts import generic, style
 from graybench.charts.colours import colour
-from graybench.charts.panels import Chart, lone_figure
+from graybench.charts.panels import Chart, is_wide, lone_figure
 from graybench.report import tabulate, text
 from graybench.results import Benchmark
 from graybench.shootout import estimates, wording
@@ -120,11 +120,15 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
     )
 
 
-def _pictures(chart: Chart) -> list[tuple[str, str]]:
-    """Each panel's title and address. Apart, panels can stand side by side or stack on a phone."""
+def _pictures(chart: Chart) -> list[tuple[str, bool, str]]:
+    """Each panel's title, whether it is wide, and its address. Apart, panels stack on a phone."""
     images = [style.render(lone_figure(panel), "svg") for panel in chart.panels]
     return [
-        (panel.title, f"data:image/svg+xml;base64,{base64.b64encode(image).decode()}")
+        (
+            panel.title,
+            is_wide(panel),
+            f"data:image/svg+xml;base64,{base64.b64encode(image).decode()}",
+        )
         for panel, image in zip(chart.panels, images, strict=True)
     ]
 

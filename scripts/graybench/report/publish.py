@@ -10,7 +10,7 @@ from graybench.files import write_atomically
 from graybench.report import page, text
 from graybench.results import Results
 from graybench.shootout.jobs import Contest, contests
-from graybench.shootout.runs import Run, counted, runs_of
+from graybench.shootout.runs import Run, runs_of
 
 PAGE = "report.html"
 SUMMARY = "summary.md"
@@ -60,7 +60,7 @@ def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
     samples = min(run.repetitions for run in runs)
     if samples == 1:
-        return f"{machines}. {counted(samples, 'sample')} a row, so spread may not show."
+        return f"{machines}. A row with one time shows no spread."
     spread = "95% interval" if samples > 5 else "range"
     return f"{machines}. Median and {spread} of {samples} repetitions, by the wall clock."
 

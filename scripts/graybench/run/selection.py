@@ -23,11 +23,11 @@ class Plan:
         return wanted and not re.fullmatch(self.too_slow, name)
 
 
-# Seven is the fewest repetitions with which a clear lead survives one disturbed sample.
+# Nine is the fewest repetitions whose interval leaves out the best sample and the worst.
 FULL = Plan(
     "full",
-    repetitions=7,
-    min_time=0.02,
+    repetitions=9,
+    min_time=0.01,
     rows=(
         r"(walk|encode|write|subset_sum|search|limit)/.*",
         r"table/.*/n:(26|30)",
@@ -38,6 +38,7 @@ FULL = Plan(
     ),
     too_slow=r"(table|parallel)/(dfs|loopless)/n:30.*",
 )
+# Seven is the fewest with which a clear lead survives one disturbed sample.
 QUICK = Plan(
     "quick",
     repetitions=7,

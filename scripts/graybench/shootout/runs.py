@@ -106,6 +106,8 @@ class Run:
         """Each reason to trust this run less, as a sentence."""
         failed = sum(row.error is not None for row in self.results.benchmarks.values())
         build_type = self.context("gray_build_type")
+        aggregated = all(row.aggregates_only for row in self.results.measured)
+        few = self.repetitions < MIN_REPETITIONS
         unsteady = [
             row.benchmark.name
             for row in self.select("limit")
@@ -117,8 +119,9 @@ class Run:
             "This is a quick run, with small sizes and short samples.": (
                 self.context("gray_selection").startswith("quick")
             ),
+            "The file holds only aggregates, so there are no intervals.": aggregated,
             f"With {counted(self.repetitions, 'sample')} a row, a lead may be chance: "
-            f"intervals need {MIN_REPETITIONS}.": self.repetitions < MIN_REPETITIONS,
+            f"intervals need {MIN_REPETITIONS}.": few and not aggregated,
             f"The build type is {build_type}, not Release.": build_type not in ("", "Release"),
             "CPU frequency scaling was on.": self.results.context.get("cpu_scaling_enabled"),
             "The file rows wrote to tmpfs, which is memory and not a disk.": (
