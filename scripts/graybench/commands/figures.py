@@ -18,9 +18,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--check", action="store_true", help="write nothing, and fail if anything has drifted")
     add("--root", type=Path, metavar="DIR", help="holds README.md, docs and results")
-    source = parser.add_mutually_exclusive_group().add_argument
-    source("--gray", type=Path, metavar="FILE", help="use this gray, and build nothing")
-    source("--build", type=Path, metavar="DIR", help="the build folder (default: build)")
+    programs.add_flags(parser, "--gray", "gray")
     arguments.add_no_install(parser)
 
 

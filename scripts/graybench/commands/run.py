@@ -35,9 +35,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--name", type=_file_name, default="results", help="write NAME.json (default: results)")
     add("--scratch", type=Path, metavar="DIR", help="the disk to time (default: that of --out)")
-    source = parser.add_mutually_exclusive_group().add_argument
-    source("--bench", type=Path, metavar="FILE", help="use this bench_gray, and build nothing")
-    source("--build", type=Path, metavar="DIR", help="the build folder (default: build)")
+    programs.add_flags(parser, "--bench", "bench_gray")
     arguments.add_no_install(parser)
 
 

@@ -1,5 +1,6 @@
 """Where the programs come from: a checkout's build, or an installation."""
 
+import argparse
 import os
 import shutil
 import sys
@@ -9,6 +10,12 @@ from graybench import cmake
 from graybench.errors import UserError
 
 _TARGETS = {"bench_gray": "bench_gray", "gray": "gray_cli"}
+
+
+def add_flags(parser: argparse.ArgumentParser, flag: str, name: str) -> None:
+    either = parser.add_mutually_exclusive_group().add_argument
+    either(flag, type=Path, metavar="FILE", help=f"use this {name}, and build nothing")
+    either("--build", type=Path, metavar="DIR", help="the build folder (default: build)")
 
 
 def checkout() -> Path | None:
