@@ -119,6 +119,11 @@ def test_a_doubtful_run_says_why(rows, context, words):
     assert words in " ".join(run_of(rows, **context).cautions)
 
 
+def test_a_null_in_the_context_is_left_out():
+    run = run_of(timed("walk/a/n:8", 1), gray_compiler=None, gray_simd_target=None)
+    assert run.description == "Test CPU, 2 CPUs"
+
+
 def test_a_steady_run_has_no_cautions():
     assert run_of(every_family()).cautions == []
 

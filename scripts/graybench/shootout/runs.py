@@ -55,7 +55,7 @@ class Run:
         return name, [cores * rate for rate in limit.rates(row.unit)]
 
     def context(self, key: str) -> str:
-        return printable(str(self.results.context.get(key, "")))
+        return printable(str(self.results.context.get(key) or ""))
 
     @property
     def repetitions(self) -> int:
@@ -162,7 +162,7 @@ def runs_of(files: Sequence[Results]) -> list[Run]:
 
 
 def _compiler(results: Results) -> str:
-    return printable(str(results.context.get("gray_compiler", ""))).replace("GNU ", "GCC ")
+    return printable(str(results.context.get("gray_compiler") or "")).replace("GNU ", "GCC ")
 
 
 def _labels(files: Sequence[Results]) -> list[str]:
