@@ -26,7 +26,6 @@ can_use_apt() {
 install_with_apt() {
   local as_root=()
   ((EUID == 0)) || as_root=(sudo)
-  say "installing with apt-get: $*"
   "${as_root[@]}" apt-get update -qq >&2 &&
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
       apt-get install -y -qq --no-install-recommends "$@" >&2
@@ -42,13 +41,17 @@ sys.exit(sys.version_info < (3, 11) or not all(map(u.find_spec, sys.argv[1:])))'
   return 1
 }
 
+# The environment lives outside the checkout: conda's compilers cannot cope with a space in a path.
+conda_prefix=${XDG_CACHE_HOME:-${HOME:-}/.cache}/gray/conda
+conda_tool() { { have micromamba && echo micromamba; } || { have conda && echo conda; }; }
+conda_is_ready() { cmp -s "$scripts/environment.yml" "$conda_prefix/environment.yml"; }
+
 # Starts this launcher again inside the conda-forge environment, making that first if need be.
-# It lives outside the checkout, because conda's compilers cannot cope with a space in their path.
 relaunch_in_conda() {
-  local tool=$1 prefix=${XDG_CACHE_HOME:-$HOME/.cache}/gray/conda create=(create -y) run=(run)
+  local tool=$1 prefix=$conda_prefix create=(create -y) run=(run)
   shift
   [[ $tool == conda ]] && create=(env create) run=(run --no-capture-output)
-  if ! cmp -s "$scripts/environment.yml" "$prefix/environment.yml"; then
+  if ! conda_is_ready; then
     say "installing with $tool, into $prefix: $(sed -n 's/^  - //p' "$scripts/environment.yml" | xargs)"
     ((may_install)) || { say "not installed, because of --no-install"; exit 2; }
     rm -rf "$prefix"
@@ -74,18 +77,20 @@ set_up() {
   [[ ${jobs[*]} == python ]] && find_python && return
 
   mapfile -t missing < <(missing_packages "${jobs[@]}")
-  if ((${#missing[@]} == 0)); then
-    find_python && return
-  elif ((!may_install)) && have apt-get; then
-    say "missing, and not installed because of --no-install: ${missing[*]}"
-    exit 2
-  elif can_use_apt; then
-    install_with_apt "${missing[@]}" && find_python && return
-    say "apt-get could not provide them, with Python 3.11 or later"
+  ((${#missing[@]} == 0)) && find_python && return
+  tool=$(conda_tool) || true
+  # Root can always use apt, which also has the jobs that the environment leaves out.
+  if [[ -n $tool ]] && ((EUID != 0)) && conda_is_ready; then relaunch_in_conda "$tool" "$@"; fi
+  if ((${#missing[@]})) && have apt-get; then
+    say "missing packages: ${missing[*]}"
+    ((may_install)) || { say "not installed, because of --no-install"; exit 2; }
+    if can_use_apt; then
+      say "installing them with apt-get"
+      install_with_apt "${missing[@]}" && find_python && return
+      say "apt-get could not provide them, with Python 3.11 or later"
+    fi
   fi
-  for tool in micromamba conda; do
-    if have "$tool"; then relaunch_in_conda "$tool" "$@"; fi
-  done
+  if [[ -n $tool ]]; then relaunch_in_conda "$tool" "$@"; fi
   say "cannot use apt, and found neither micromamba nor conda. Please install: ${missing[*]}"
   say "If you have their equivalents, set GRAY_PYTHON to a Python that has the libraries."
   exit 2

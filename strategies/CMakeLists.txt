@@ -21,6 +21,7 @@ add_library(gray STATIC
   pipeline/state_reader.cpp
   pipeline/text_size.cpp
   pipeline/verify.cpp
+  pipeline/words.cpp
   system/file.cpp
   system/memory.cpp
   system/output_file.cpp

@@ -12,6 +12,7 @@ int main(int argc, char** argv) {
   using namespace gray::cli;
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, with a message
   gray::discard_output_on_signals();
+  gray::reserve_standard_descriptors();
   try {
     const std::array commands{
         emit_command(),   verify_command(), solve_command(), count_command(), rank_command(),

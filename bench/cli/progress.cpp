@@ -28,7 +28,8 @@ void Progress::paint(Rank lines, std::uint64_t bytes) {
     // A job in the background must not write over what the user is doing.
     const pid_t foreground = tcgetpgrp(STDERR_FILENO);
     if (!(share > 0) || (foreground > 0 && foreground != getpgrp())) continue;
-    const double seconds = (std::chrono::steady_clock::now() - begun) / 1.0s;
+    const double seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - begun).count();
     const double made = share * static_cast<double>(bytes);
     const auto left = std::llround(std::ceil(seconds / share - seconds));
     // The cursor goes back to the start, where a message or the prompt can overwrite the line.

@@ -1,10 +1,13 @@
 #include "suite/flags.hpp"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
+#include <fstream>
 #include <sstream>
 
 #include "gray/error.hpp"
@@ -27,6 +30,19 @@ std::optional<std::string> value_of(std::string_view word, std::string_view flag
   return std::string(word.substr(flag.size() + 1));
 }
 
+// The value that Google Benchmark will take for one of its flags, which it does not tell.
+std::optional<std::string> library_flag(std::span<char*> words, const std::string& name) {
+  const std::string flag = "--benchmark_" + name;
+  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+    if (auto value = value_of(*word, flag)) return value;
+    if (*word == flag) return "";
+  }
+  std::string variable = flag.substr(2);
+  for (char& c : variable) c = static_cast<char>(std::toupper(c));
+  const char* const value = std::getenv(variable.c_str());
+  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+}
+
 std::vector<int> parse_sizes(const std::string& list) {
   std::vector<int> sizes;
   std::istringstream items(list + ",");
@@ -43,8 +59,6 @@ void reject_bad_value() { throw Error("a --benchmark_ flag has a bad value; see 
 }  // namespace
 
 Flags::Flags(std::span<char*> words, Settings& settings) {
-  const char* const out_from_environment = std::getenv("BENCHMARK_OUT");
-  std::string out = out_from_environment != nullptr ? out_from_environment : "";
   std::vector<char*> passed;
   for (char* const word : words) {
     if (const auto sizes = value_of(word, "--gray_n")) {
@@ -53,24 +67,25 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
       force_simd_target(*target);
     } else if (const auto folder = value_of(word, "--gray_scratch")) {
       settings.scratch = *folder;
-    } else if (const auto path = value_of(word, "--benchmark_out")) {
-      out = *path;
     } else {
       passed.push_back(word);
-    }
-    if (std::string_view(word).starts_with("--benchmark_list_tests")) {
-      const std::string value = value_of(word, "--benchmark_list_tests").value_or("true");
-      lists_only = value.find_first_of("0fFnN") != 0 && value != "off";
     }
   }
   if (!std::filesystem::is_directory(settings.scratch)) {
     throw Error(fmt::format("--gray_scratch: {} is not a folder", quote(settings.scratch)));
   }
+  const std::string listing = library_flag(words, "list_tests").value_or("false");
+  lists_only_ = listing.find_first_of("0fFnN") != 0 && listing != "off";
+  writes_csv_ =
+      library_flag(words, "format") == "csv" || library_flag(words, "out_format") == "csv";
 
-  std::string out_flag = "--benchmark_out=";
-  if (!out.empty() && !lists_only) {
-    results.emplace(out);
-    out_flag += descriptor_path(results->destination().fd);
+  std::string out_flag = "--benchmark_out=";  // the last one counts
+  if (const std::string out = library_flag(words, "out").value_or("");
+      !out.empty() && !lists_only_) {
+    out_.emplace(out);
+    results_ = File(memfd_create("results", MFD_CLOEXEC));
+    if (results_.fd() < 0) throw_errno("cannot allocate", "memory for the results");
+    out_flag += descriptor_path(results_.fd());
   }
   passed.push_back(out_flag.data());
   const bool wants_help = std::any_of(words.begin(), words.end(),
@@ -79,6 +94,19 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
   benchmark::Initialize(&count, passed.data(), wants_help ? print_help : reject_bad_value);
   if (count > 1)
     throw Error(fmt::format("cannot use the argument {}; see --help", quote(passed[1])));
+}
+
+void Flags::save_results() {
+  if (!out_) return;
+  std::ostringstream text;
+  text << std::ifstream(descriptor_path(results_.fd())).rdbuf();
+  // Even a file in memory obeys the file-size limit.
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && text.view().size() >= limit.rlim_cur) {
+    throw_errno("cannot write to", out_->destination().name, EFBIG);
+  }
+  write_all(out_->destination(), text.view());
+  out_->commit();
 }
 
 }  // namespace gray::suite

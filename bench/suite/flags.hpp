@@ -8,14 +8,23 @@
 
 namespace gray::suite {
 
-struct Flags {
+class Flags {
+ public:
   /// Applies the --gray_ flags to `settings` and gives the rest to Google Benchmark.
   Flags(std::span<char*> words, Settings& settings);
 
-  /// --benchmark_out. Google Benchmark would empty that file before it ran anything, so it is given
-  /// this stand-in, to commit on success.
-  std::optional<OutputFile> results;
-  bool lists_only = false;
+  bool lists_only() const { return lists_only_; }
+  bool writes_csv() const { return writes_csv_; }
+
+  /// Puts the results at --benchmark_out, if that was given. Google Benchmark would empty the file
+  /// before it ran anything, and never looks for write errors; so it writes to memory instead.
+  void save_results();
+
+ private:
+  std::optional<OutputFile> out_;
+  File results_;
+  bool lists_only_ = false;
+  bool writes_csv_ = false;
 };
 
 }  // namespace gray::suite

@@ -111,6 +111,17 @@ void inspect_all(int fd, const Inspect& inspect) {
   while (const std::size_t got = read_some(fd, "the sink", buffer)) inspect({buffer.data(), got});
 }
 
+// In a virtual machine, memory that the guest has not used lately costs a fault in the host, which
+// makes a file several times slower at random. Pages that a file has just given back cost none.
+void warm_page_cache(const Outlet& outlet, std::uint64_t bytes) {
+  static const std::vector<char> zeros(256 * kib);
+  const Opened opened(outlet);
+  for (std::uint64_t done = 0; done < bytes; done += zeros.size()) {
+    write_all(opened.destination(),
+              std::span(zeros).first(std::min<std::uint64_t>(zeros.size(), bytes - done)));
+  }
+}
+
 bool has_size(const File& file, std::uint64_t bytes) {
   struct stat status {};
   return fstat(file.fd(), &status) == 0 && static_cast<std::uint64_t>(status.st_size) == bytes;
@@ -161,6 +172,7 @@ void read_back(const Outlet& outlet, const Produce& produce, const Inspect& insp
 
 void time_outlet(benchmark::State& state, const Outlet& outlet, std::uint64_t bytes,
                  const Produce& produce) {
+  if (outlet.is_file()) warm_page_cache(outlet, bytes);
   while (state.KeepRunning()) {
     state.PauseTiming();
     {

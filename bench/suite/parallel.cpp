@@ -1,6 +1,7 @@
 // parallel/<strategy>/n:N/omp:T: `walk` on T OpenMP threads, each with a buffer of its own.
 #include <fmt/format.h>
 
+#include "gray/error.hpp"
 #include "suite/reference.hpp"
 #include "suite/row.hpp"
 
@@ -23,7 +24,12 @@ Row parallel_row(const Strategy& strategy, int n, int threads) {
       .bytes = state_count(n) * sizeof(State),
       .label = simd_label(strategy.uses_simd),
       .wall_clock = true,
-      .require = [&strategy, n] { require_reference(n, &strategy); },
+      .require =
+          [&strategy, n, threads] {
+            require_reference(n, &strategy);
+            if (state_count(n) < threads * block_size(n))
+              throw Unavailable("it has fewer blocks than threads");
+          },
       .verify =
           [&strategy, n, threads] {
             ExpectedStates expected(n);

@@ -20,7 +20,9 @@ struct Settings {
   std::vector<int> sizes{};   ///< From --gray_n. They replace every family's own.
   std::string scratch = ".";  ///< The folder for the file rows.
 
-  std::vector<int> sizes_or(std::vector<int> own) const { return sizes.empty() ? own : sizes; }
+  std::vector<int> sizes_or(const std::vector<int>& own) const {
+    return sizes.empty() ? own : sizes;
+  }
 };
 
 struct Row {

@@ -5,6 +5,7 @@
 #include <array>
 #include <csignal>
 #include <deque>
+#include <iostream>
 #include <regex>
 
 #include "gray/error.hpp"
@@ -24,11 +25,17 @@ class Entry {
  public:
   explicit Entry(Row row) : row_(std::move(row)) {}
 
-  void register_with_library() {
+  /// The CSV reporter aborts on a counter that its first row lacked: `all_counters` pads them.
+  void register_with_library(bool all_counters) {
+    all_counters_ = all_counters;
+#ifndef __clang_analyzer__  // it cannot see that the library's registry owns what this allocates
     auto* const entry = benchmark::RegisterBenchmark(
         row_.name.c_str(), [this](benchmark::State& state) { repetition(state); });
     if (row_.wall_clock) entry->MeasureProcessCPUTime()->UseRealTime();
+#endif
   }
+
+  bool ran() const { return verified_; }
 
   /// Says why, if the row failed.
   bool report_failure() const {
@@ -41,6 +48,7 @@ class Entry {
     if (!std::exchange(verified_, true)) verify();
     if (failure_) return state.SkipWithError(failure_->c_str());
     state.SetLabel(row_.label);
+    if (all_counters_) state.counters = {{"n", 0}, {"nodes", 0}, {"omp", 0}};
     try {
       row_.time(state);
     } catch (const std::exception& error) {
@@ -64,6 +72,7 @@ class Entry {
   }
 
   Row row_;
+  bool all_counters_ = false;
   bool verified_ = false;
   std::optional<std::string> failure_;
 };
@@ -118,13 +127,17 @@ std::deque<Entry> choose_rows(const Settings& settings) {
 bool run_rows(std::span<char*> words, Settings& settings) {
   Flags flags(words, settings);
   std::deque<Entry> entries = choose_rows(settings);
-  for (Entry& entry : entries) entry.register_with_library();
+  for (Entry& entry : entries) entry.register_with_library(flags.writes_csv());
   record_context(settings);
   benchmark::RunSpecifiedBenchmarks();
 
+  if (!std::cout.flush()) throw Error("cannot write to standard output");
+  if (flags.lists_only()) return true;
+  if (!entries.front().ran()) throw Error("no row was run; check --benchmark_repetitions");
+
   bool passed = true;
   for (const Entry& entry : entries) passed &= !entry.report_failure();
-  if (passed && flags.results) flags.results->commit();
+  if (passed) flags.save_results();
   return passed;
 }
 
@@ -135,6 +148,7 @@ std::string simd_label(bool uses_simd) { return uses_simd ? simd_target() : ""; 
 int run(int argc, char** argv, Settings settings) {
   std::signal(SIGXFSZ, SIG_IGN);  // a file-size limit is then a failed write, which a row reports
   discard_output_on_signals();
+  reserve_standard_descriptors();
   try {
     if (run_rows({argv, argv + argc}, settings)) return 0;
   } catch (const std::exception& error) {

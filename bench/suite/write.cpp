@@ -52,7 +52,7 @@ Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, int 
              return open_writer(writer, to, options);
            },
        .feed = std::bind_front(by_line ? feed_lines : feed_blocks, n),
-       .may_use_threads = !by_line,
+       .may_use_threads = !by_line && !buffer_bytes,  // threads write whole blocks of lines
        .label = &writer == &vmsplice_reuse_writer ? "UNSAFE behind other readers; " : ""});
   if (outlet.kind == Outlet::Kind::null) {
     // /dev/null cannot show what the writer makes of its bytes, so a pipe is asked as well.
@@ -88,8 +88,11 @@ void add_sweep(const Settings& settings, Rows& rows, const WriterKind& writer,
                      (writer.name == "vmsplice" && to_pipe) || (writer.name == "pwrite" && to_file);
   if (!swept) return;
   for (const int n : settings.sizes_or({22})) {
-    for (const std::size_t bytes : swept_bytes)
+    for (const std::size_t bytes : swept_bytes) {
+      if (writer.name == "vmsplice" && bytes > huge_page_bytes)
+        continue;  // it lends a page at most
       rows.push_back(write_row(writer, outlet, false, n, bytes));
+    }
   }
 }
 

@@ -17,7 +17,7 @@ struct Column {
 constexpr Column column_at(Spelling spelling, std::size_t offset) {
   const auto column = static_cast<int>(offset % spelling.line_bytes());
   if (column == spelling.n) return {0, 0, '\n'};
-  const int bit = spelling.bit_in_column(column);
+  const auto bit = static_cast<unsigned>(spelling.bit_in_column(column));
   return {static_cast<std::uint8_t>(bit / 8), static_cast<std::uint8_t>(1U << bit % 8),
           static_cast<std::uint8_t>(spelling.zero())};
 }

@@ -34,12 +34,13 @@ class SimdEncoder {
   static constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
   static_assert(lanes <= max_overhang);
 
-  // Recurses to the fewest vectors that cover a line, so that the tables stay in registers.
+  // Recurses to the fewest vectors that cover the letters, so that the tables stay in registers.
   template <std::size_t Vectors>
   void lines(std::span<const State> states, char* text) const {
     const std::size_t line_bytes = spelling_.line_bytes();
-    if constexpr (Vectors * lanes <= max_bits) {
-      if (Vectors * lanes < line_bytes) return lines<Vectors + (lanes == 1 ? 8 : 1)>(states, text);
+    if constexpr (Vectors * lanes < max_bits) {
+      if (Vectors * lanes < line_bytes - 1)
+        return lines<Vectors + (lanes == 1 ? 8 : 1)>(states, text);
     }
     const ByteTag d;
     const Bytes toggle = hn::Set(d, letter_toggle(spelling_));
@@ -57,6 +58,7 @@ class SimdEncoder {
       for (std::size_t v = 0; v < Vectors; ++v) {
         hn::StoreU(hn::Xor(blank[v], toggles(state, byte[v], bit[v], toggle)), d, out + v * lanes);
       }
+      if (Vectors * lanes < line_bytes) out[Vectors * lanes] = '\n';  // not worth a vector
       out += line_bytes;
     }
   }

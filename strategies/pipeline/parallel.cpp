@@ -1,6 +1,8 @@
 // Drives strategies: what one can be asked for, and OpenMP over those that can seek.
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
 #include "gray/spelling.hpp"
@@ -29,7 +31,7 @@ void walk_in_parallel(const Strategy& strategy, int n, int threads,
     throw Error(fmt::format("strategy {} cannot seek, so it runs on one thread", strategy.name));
   }
   // Many pieces, taken as threads come free: equal shares would wait for the slowest core.
-  const Rank piece = std::max<Rank>(block_size(n), state_count(n) / 256);
+  const Rank piece = std::max<Rank>(block_size(n), state_count(n) / std::bit_ceil(128U * threads));
   FirstFailure failure;
   const Team team;
 #pragma omp parallel num_threads(threads)

@@ -9,48 +9,13 @@
 
 #include "gray/file.hpp"
 #include "pipeline/clean_lines.hpp"
+#include "pipeline/words.hpp"
 
 namespace gray {
 namespace {
 
-using namespace std::string_view_literals;
-
 constexpr std::size_t buffer_bytes = 256 * kib;
-constexpr std::size_t longest_word = 1024;  // and longest title
 constexpr int most_titles = 3;
-constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-constexpr std::string_view no_break_space = "\xC2\xA0";
-
-// The length of the separator that the text starts with, or 0.
-std::size_t separator_at(std::string_view text) {
-  static constexpr auto single = [] {
-    std::array<bool, 256> table{};
-    for (const char c : " \t\r\n\f\v,;|[](){}\"'`\x1A"sv) table[c] = true;  // 1A ends a DOS file
-    return table;
-  }();
-  if (text.starts_with("\r\n")) return 2;
-  if (single[static_cast<unsigned char>(text.front())]) return 1;
-  for (const std::string_view wide : {byte_order_mark, no_break_space, "->"sv}) {
-    if (text.starts_with(wide)) return wide.size();
-  }
-  return 0;
-}
-
-std::string_view word_at(std::string_view text) {
-  const std::size_t most = std::min(text.size(), longest_word);
-  std::size_t size = 0;
-  while (size < most && text[size] != '#' && separator_at(text.substr(size)) == 0) ++size;
-  return text.substr(0, size);
-}
-
-// Prose, as opposed to a mistyped state: most of it is what no state has, and some is letters.
-bool looks_like_prose(std::string_view word) {
-  const auto foreign = std::count_if(word.begin(), word.end(), [](unsigned char c) {
-    return "OXox0123456789"sv.find(static_cast<char>(c)) == std::string_view::npos;
-  });
-  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
-  return 2 * foreign > std::ssize(word) && std::any_of(word.begin(), word.end(), is_letter);
-}
 
 }  // namespace
 
@@ -152,35 +117,57 @@ void StateReader::read_tolerantly() {
     rest_.remove_prefix(std::min(size, rest_.size()));
   } else if (const std::size_t size = separator_at(rest_)) {
     if (rest_.front() == '\n' || rest_.front() == '\r') ++line_;
+    in_commas_ = rest_.front() == ',' || rest_.front() == '[';
     rest_.remove_prefix(size);
-  } else if (const std::string_view word = word_at(rest_);
-             !started_ && titles_ < most_titles && looks_like_prose(word)) {
-    skip_title();
-  } else {
+  } else if (!skip_title()) {
+    const std::string_view word = word_at(rest_);
+    if (mode_ == Mode::list && spelling_.states_are_numbers()) refuse_thousands(word);
     deliver(parse(word));
     if (spelling_.has_letters()) zero_ = std::isdigit(word[0]) ? '0' : "Oo"[word[0] >= 'a'];
     rest_.remove_prefix(word.size());
   }
 }
 
-// A title ends with its line, or where a list opens, as in "Output: [0,1,3,2]".
-void StateReader::skip_title() {
-  const std::string_view title = rest_.substr(0, rest_.find_first_of("\r\n["));
-  if (title.size() > longest_word) parse(word_at(rest_));  // throws: it is no title, and no state
-  for (std::string_view text = title; mode_ == Mode::list && !text.empty();) {
-    const std::string_view word = word_at(text);
-    text.remove_prefix(std::max({word.size(), separator_at(text), std::size_t{1}}));
-    try {
-      parse(word);
-    } catch (const BadText&) {
-      continue;
-    }
+bool StateReader::skip_title() {
+  const std::string_view title = started_ || titles_ == most_titles ? "" : title_at(rest_);
+  if (title.empty()) return false;
+  for (const std::string_view word : words_in(title)) {
+    if (mode_ != Mode::list || !is_value(word)) continue;
     throw BadText(line_,
                   fmt::format("{} may be a title or may list the state {}; start a title with #",
                               quote(title), word));
   }
   if (titles_++ == 0) title_ = title;
   rest_.remove_prefix(title.size());
+  return true;
+}
+
+// In a list, "1,024" read as 1 and 24 would go unnoticed. So would "1 024".
+void StateReader::refuse_thousands(std::string_view word) const {
+  const std::string_view grouped = in_commas_ ? "" : thousands_at(rest_);
+  std::string joined(grouped);
+  std::erase(joined, ',');
+  if (is_value(joined)) {
+    throw BadText(
+        line_,
+        fmt::format("{} may be one number or several; write {}, or put spaces after the commas",
+                    quote(grouped), joined));
+  }
+  if (word.size() > 1 && word[0] == '0' && std::isdigit(word[1])) {
+    throw BadText(line_, fmt::format("{} has a leading zero: it may be binary, or part of a number "
+                                     "with thousands separators",
+                                     quote(word)));
+  }
+}
+
+bool StateReader::is_value(std::string_view word) const {
+  if (word.empty()) return false;
+  try {
+    parse(word);
+    return true;
+  } catch (const BadText&) {
+    return false;
+  }
 }
 
 State StateReader::parse(std::string_view word) const {

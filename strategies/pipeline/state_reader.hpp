@@ -43,7 +43,9 @@ class StateReader {
   void number_lines(std::size_t count);
   void read_exact_line();
   void read_tolerantly();
-  void skip_title();
+  bool skip_title();
+  void refuse_thousands(std::string_view word) const;
+  bool is_value(std::string_view word) const;
   State parse(std::string_view word) const;
   void deliver(State value);
 
@@ -54,7 +56,8 @@ class StateReader {
   std::string_view rest_;  // read, and not yet parsed
   bool ended_ = false;
   bool in_comment_ = false;
-  char zero_;  // the alphabet of the latest state, which the quick loop expects again
+  bool in_commas_ = false;  // the latest separator was a comma, or opened a list
+  char zero_;               // the alphabet of the latest state, which the quick loop expects again
   std::uint64_t line_ = 1;
   bool started_ = false;
   int titles_ = 0;

@@ -38,6 +38,12 @@ void File::close(const std::string& name) {
   if (::close(release()) != 0 && errno != EINTR) throw_errno("cannot write to", name);
 }
 
+void reserve_standard_descriptors() {
+  for (const int fd : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(fd, F_GETFD) < 0) open("/dev/null", fd == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 std::string descriptor_path(int fd) { return fmt::format("/proc/self/fd/{}", fd); }
 
 Destination::Destination(int descriptor, std::string name_in_messages)

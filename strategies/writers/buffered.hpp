@@ -12,6 +12,12 @@ namespace gray {
 /// Half of a typical L2 cache: large enough to hide the system call, small enough to stay cached.
 inline constexpr std::size_t default_buffer_bytes = 256 * kib;
 
+/// For plain write(2). It holds a pipe's lock while it copies, so there small pieces do better: the
+/// reader gets its turn sooner.
+inline std::size_t best_write_bytes(const Destination& to) {
+  return to.kind == Destination::Kind::pipe ? 16 * kib : default_buffer_bytes;
+}
+
 /// The size that the options ask for, checked, or else the writer's own.
 std::size_t buffer_size(const WriterOptions& options, std::size_t own = default_buffer_bytes);
 

@@ -13,7 +13,7 @@ class FmtWriter final : public Forwarding {
  public:
   FmtWriter(Destination to, const WriterOptions& options)
       : Forwarding(options), to_(std::move(to)) {
-    text_.reserve(buffer_size(options));
+    text_.reserve(buffer_size(options, best_write_bytes(to_)));
   }
 
   void append(std::span<const char> bytes) override {

@@ -19,7 +19,10 @@ class StreamWriter : public Forwarding {
     if (!file_.is_open()) throw_errno("cannot write to", name_);
   }
 
-  void finish() final { check(stream_.flush()); }
+  void finish() final {
+    check(stream_.flush());
+    if (file_.close() == nullptr) throw_errno("cannot write to", name_);
+  }
 
  protected:
   std::ostream& stream() { return stream_; }

@@ -9,7 +9,7 @@ namespace {
 class WriteWriter final : public Buffered<> {
  public:
   WriteWriter(const Destination& to, const WriterOptions& options)
-      : Buffered(buffer_size(options)), to_(to) {
+      : Buffered(buffer_size(options, best_write_bytes(to))), to_(to) {
     if (FileRegion::possible(to)) region_.emplace(to, options);
   }
 

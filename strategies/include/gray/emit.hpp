@@ -28,7 +28,7 @@ struct Emission {
 constexpr Ranks closed_walk(int n) { return {0, state_count(n) + 1}; }
 
 /// Fills in the default strategy and encoder. Throws an Error if the request cannot be met.
-Emission resolve(Emission emission);
+Emission resolve(Emission job);
 
 /// The thread count that is fastest for this writer and destination.
 int best_threads(const Emission& emission, const WriterKind& writer, const Destination& to);

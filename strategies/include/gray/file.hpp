@@ -30,6 +30,10 @@ class File {
   int fd_ = -1;
 };
 
+/// Fills any of descriptors 0 to 2 that is closed with one that fails just as well, so that no file
+/// opened later is taken for a standard stream.
+void reserve_standard_descriptors();
+
 /// The path by which an open file can be opened or linked again, even if it has no name.
 std::string descriptor_path(int fd);
 

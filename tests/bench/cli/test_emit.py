@@ -167,3 +167,10 @@ def test_progress_goes_to_a_terminal_only(gray):
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         time.sleep(0.4)
         assert process.communicate()[1] == b""
+
+
+def test_closed_standard_streams_never_become_the_output_file(gray, tmp_path):
+    path = tmp_path / "walk"
+    gray.output("emit", 2, "--verbose", "-o", path, preexec_fn=lambda: os.close(2))
+    assert path.read_bytes() == closed_text(2)
+    assert_refused(gray("emit", 2, preexec_fn=lambda: os.close(1)), "standard output")

@@ -82,6 +82,7 @@ def test_the_first_bad_line_is_named_with_its_cause(gray, walk, words, line, cau
         str(SAMPLE),
         "Gray walk for N = 3\n\nstate\n" + CLEAN,
         "3-bit Gray code\n" + CLEAN,
+        "n=10\n3 bit Gray code\nGray code [3 bits]\n" + CLEAN,
         "# made by hand\n" + CLEAN + "# the end",
     ],
 )
@@ -139,3 +140,25 @@ def test_a_title_in_a_forbidden_list_is_never_dropped_in_silence(gray, tmp_path)
     for text, cause in [("avoid XO\nXX\n", "may be a title"), ("none\n", "is not a state")]:
         path.write_text(text)
         assert_refused(gray(*words, input=b"OO OX OO"), cause)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("5\n1,024\n", "line 2: '1,024' may be one number or several"),
+        ('"1,500"\n', "write 1500"),
+        ("1 024\n", "leading zero"),
+        ("1, 500\n", None),
+        ("[1,500]", None),
+        ("100,200,300", None),
+        ("1,500,7", None),
+    ],
+)
+def test_thousands_separators_in_a_list_are_not_taken_for_commas(gray, tmp_path, text, cause):
+    path = tmp_path / "forbidden"
+    path.write_text(text)
+    result = gray("verify", 11, "--format", "dec", "--forbid", path)
+    if cause:
+        assert_refused(result, cause)
+    else:
+        assert f"after 0 of {2048 - text.count(',') - 1} states".encode() in result.stderr

@@ -1,11 +1,13 @@
 """bench_gray: its names, its JSON, and that nothing wrong passes. No test depends on a timing."""
 
+import csv
 import json
 import re
 import resource
 import signal
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
 from walks import assert_refused
@@ -171,3 +173,31 @@ def test_an_interrupted_file_row_leaves_nothing(bench_gray, tmp_path):
         process.terminate()
     assert process.returncode == -signal.SIGTERM
     assert list(tmp_path.iterdir()) == []
+
+
+def test_results_that_cannot_be_written_whole_are_an_error(bench_gray, tmp_path):
+    out = tmp_path / "result.json"
+    out.write_text("old")
+    words = [ONCE, "--benchmark_filter=^walk/xor/n:4$"]
+    with Path("/dev/full").open("wb") as full:
+        results = [
+            bench_gray(*words, f"--benchmark_out={out}", stdout=full),
+            bench_gray(*words, "--benchmark_out=/dev/full"),
+            bench_gray(*words, f"--benchmark_out={out}", "--benchmark_repetitions=0"),
+            bench_gray(
+                *words,
+                f"--benchmark_out={out}",
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+            ),
+        ]
+    assert [result.returncode for result in results] == [2] * 4
+    bench_gray.output(*words, f"--benchmark_out={out}", env={"BENCHMARK_LIST_TESTS": "true"})
+    assert out.read_text() == "old"
+
+
+def test_csv_has_a_column_for_every_counter(bench_gray):
+    rows = "--benchmark_filter=^(walk/xor|search/plain|subset_sum/openmp)/"
+    text = bench_gray.output(ONCE, "--gray_n=3", rows, "--benchmark_format=csv").decode()
+    table = {row["name"]: row for row in csv.DictReader(text.splitlines())}
+    assert len(table) == 3
+    assert int(table["search/plain/n:3"]["nodes"]) > 12
