@@ -30,6 +30,7 @@ add_library(gray STATIC
   writers/auto.cpp
   writers/buffered.cpp
   writers/file_region.cpp
+  writers/page_renewer.cpp
 )
 add_library(gray::gray ALIAS gray)
 target_compile_features(gray PUBLIC cxx_std_20)

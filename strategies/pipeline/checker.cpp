@@ -13,6 +13,14 @@ namespace {
 
 constexpr std::uint64_t bit_of(State state) { return std::uint64_t{1} << (state % 64); }
 
+constexpr State mirror(State state, int n) {
+  state = __builtin_bswap32(state);
+  state = (state & 0x0F0F0F0F) << 4 | (state >> 4 & 0x0F0F0F0F);
+  state = (state & 0x33333333) << 2 | (state >> 2 & 0x33333333);
+  state = (state & 0x55555555) << 1 | (state >> 1 & 0x55555555);
+  return state >> (max_bits - n);
+}
+
 bool is_forbidden(const Rules& rules, State state) {
   return std::find(rules.forbidden.begin(), rules.forbidden.end(), state) != rules.forbidden.end();
 }
@@ -49,16 +57,36 @@ Checker::Checker(Spelling spelling, Rules rules)
   for (const State state : rules_.forbidden) length_ -= mark(state) ? 1 : 0;
 }
 
+State Checker::place_of(State state) const {
+  return mirrored_ ? mirror(state, spelling_.n) : state;
+}
+
+bool Checker::is_marked(State state) const {
+  return (seen_.as<std::uint64_t>()[place_of(state) / 64] & bit_of(place_of(state))) != 0;
+}
+
 bool Checker::mark(State state) {
-  std::uint64_t& word = seen_.as<std::uint64_t>()[state / 64];
-  return (std::exchange(word, word | bit_of(state)) & bit_of(state)) == 0;
+  const bool is_new = !is_marked(state);
+  seen_.as<std::uint64_t>()[place_of(state) / 64] |= bit_of(place_of(state));
+  return is_new;
+}
+
+// A walk that flips its top bits most, as the usual DFS prints it, would miss the cache at every
+// step. Its first flip gives it away, and the bitmap is then indexed by the bits in reverse.
+void Checker::mirror_bitmap() {
+  std::vector<State> marked = rules_.forbidden;
+  marked.push_back(rules_.start);
+  for (const State state : marked) seen_.as<std::uint64_t>()[state / 64] = 0;
+  mirrored_ = true;
+  for (const State state : marked) mark(state);
 }
 
 std::optional<Fault> Checker::add(std::span<const State> states) {
   for (std::size_t i = 0; i < states.size(); ++i) {
-    i += add_middle(states.subspan(i));
+    i += mirrored_ ? add_middle<true>(states.subspan(i)) : add_middle<false>(states.subspan(i));
     if (i == states.size()) break;
     if (auto reason = objection(states[i])) return Fault{i, std::move(*reason)};
+    if (taken_ == 1 && (states[i] ^ previous_) >> spelling_.n / 2 != 0) mirror_bitmap();
     mark(states[i]);
     previous_ = states[i];
     ++taken_;
@@ -66,33 +94,32 @@ std::optional<Fault> Checker::add(std::span<const State> states) {
   return std::nullopt;
 }
 
-// The hot loop: takes states that are neither first nor last while they are good, and says how
-// many.
+// The hot loop: takes good states that are neither among the first two nor last, and says how many.
+template <bool Mirrored>
 std::size_t Checker::add_middle(std::span<const State> states) {
-  if (taken_ == 0 || taken_ + 1 >= length_) return 0;
+  if (taken_ < 2 || taken_ + 1 >= length_) return 0;
   const std::size_t count = std::min<Rank>(states.size(), length_ - 1 - taken_);
-  const State mask = state_mask(spelling_.n);
+  const int n = spelling_.n;
+  const State mask = state_mask(n);
   std::uint64_t* const seen = seen_.as<std::uint64_t>().data();
-  State previous = previous_;
+  State previous = place_of(previous_);
   std::uint64_t word = seen[previous / 64];  // most steps stay within one word: keep it at hand
   std::size_t i = 0;
   for (; i < count; ++i) {
-    const State state = states[i];
-    const State change = state ^ previous;  // if 0, the state is seen already
-    if ((change & (change - 1)) != 0 || state > mask) break;
+    const State place = Mirrored ? mirror(states[i], n) : states[i];
+    const State change = place ^ previous;  // if 0, the state is seen already
+    if ((change & (change - 1)) != 0 || states[i] > mask) break;
     std::uint64_t there = word;
     if (change >= 64) {
       seen[previous / 64] = word;
-      there = seen[state / 64];
-      // A walk that flips its high bits most, as one with --order lsb does, misses the cache here.
-      __builtin_prefetch(&seen[(states[std::min(i + 24, count - 1)] & mask) / 64]);
+      there = seen[place / 64];
     }
-    if ((there & bit_of(state)) != 0) break;
-    word = there | bit_of(state);
-    previous = state;
+    if ((there & bit_of(place)) != 0) break;
+    word = there | bit_of(place);
+    previous = place;
   }
   seen[previous / 64] = word;
-  previous_ = previous;
+  if (i != 0) previous_ = states[i - 1];
   taken_ += i;
   return i;
 }
@@ -121,7 +148,7 @@ std::optional<std::string> Checker::objection(State state) const {
     return fmt::format("the walk must close at {}, not at {}", start, text);
   }
   if (is_forbidden(rules_, state)) return fmt::format("{} is forbidden", text);
-  if ((seen_.as<std::uint64_t>()[state / 64] & bit_of(state)) != 0) {
+  if (is_marked(state)) {
     return fmt::format("{} repeats an earlier state, after {} of {} states", text, taken_, length_);
   }
   if (taken_ + 1 == length_ && rules_.end && state != *rules_.end) {

@@ -6,19 +6,20 @@
 //
 // Zeroing a fresh huge page takes about as long as a reader needs to empty the pipe. So this writer
 // never waits while it could work: it runs a few megabytes ahead, and tops the pipe up between
-// steps. That keeps the reader as busy as a second thread would, without taking the reader's core.
+// steps. While the reader keeps up, a second thread zeroes every other page. That evens out the
+// work: zeroing them all there would crowd the reader off its core.
 #include <fcntl.h>
 #include <poll.h>
-#include <sys/mman.h>
+
 #include <sys/uio.h>
 
 #include <algorithm>
 #include <chrono>
 #include <deque>
 
-#include "gray/error.hpp"
 #include "gray/threads.hpp"
 #include "writers/buffered.hpp"
+#include "writers/page_renewer.hpp"
 
 namespace gray {
 namespace {
@@ -42,6 +43,7 @@ class VmspliceWriter final : public Writer {
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   static constexpr std::size_t slots = 4;
 
   void close_batch() {
@@ -60,23 +62,27 @@ class VmspliceWriter final : public Writer {
     batch_ = page_.first(std::min(page_.size(), batch_bytes_));
   }
 
-  // Addresses are used again, but never pages: the old one is unmapped once the pipe has all of it,
-  // and lives on for as long as anything refers to it.
+  char* slot(std::size_t turn) const { return &ring_.as()[turn % slots * huge_page_bytes]; }
+
+  bool backlog_holds(const char* page) const {
+    return std::any_of(backlog_.begin(), backlog_.end(), [page](std::span<const char> bytes) {
+      return page <= bytes.data() && bytes.data() < page + huge_page_bytes;
+    });
+  }
+
   std::span<char> fresh_page() {
-    char* const page = &ring_.as()[turn_++ % slots * huge_page_bytes];
-    const auto is_in_page = [page](const char* byte) {
-      return page <= byte && byte < page + huge_page_bytes;
-    };
-    while (!backlog_.empty() && is_in_page(backlog_.front().data())) {
-      wait_for_room();
+    char* const page = slot(turn_++);
+    for (const auto until = Clock::now() + 4 * patience_;
+         renewer_.busy() && Clock::now() < until;) {
       top_up();
     }
-    if (mmap(page, huge_page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED,
-             -1, 0) == MAP_FAILED) {
-      throw_errno("cannot allocate pages for", to_.name);
+    if (!renewer_.take_back()) {
+      for (; backlog_holds(page); top_up()) wait_for_room();
+      // A backlog of more than a page means that the reader is the slower one.
+      const bool reader_keeps_up = !backlog_holds(slot(turn_)) && !backlog_holds(slot(turn_ + 1));
+      if (has_second_cpu_ && reader_keeps_up && turn_ > 1) renewer_.ask(slot(turn_));
+      PageRenewer::renew(page);
     }
-    madvise(page, huge_page_bytes, MADV_HUGEPAGE);
-    madvise(page, huge_page_bytes, MADV_POPULATE_WRITE);
     return {page, huge_page_bytes};
   }
 
@@ -94,7 +100,6 @@ class VmspliceWriter final : public Writer {
 
   // A quick reader makes room sooner than a sleeping core wakes, so look for a moment first.
   void wait_for_room() const {
-    using Clock = std::chrono::steady_clock;
     const Clock::time_point patience_ends = Clock::now() + patience_;
     pollfd room{to_.fd, POLLOUT, 0};
     while (poll(&room, 1, Clock::now() < patience_ends ? 0 : -1) == 0) {
@@ -103,8 +108,10 @@ class VmspliceWriter final : public Writer {
 
   Destination to_;
   std::size_t batch_bytes_;
-  std::chrono::microseconds patience_{available_threads() > 1 ? 50 : 0};
+  bool has_second_cpu_ = available_threads() > 1;
+  std::chrono::microseconds patience_{has_second_cpu_ ? 50 : 0};
   Pages ring_{slots * huge_page_bytes};
+  PageRenewer renewer_;  // after the ring, so that it stops first
   std::size_t turn_ = 0;
   std::deque<std::span<char>> backlog_;  // filled, and not yet in the pipe
   std::span<char> page_;                 // the rest of the current page

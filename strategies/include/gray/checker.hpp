@@ -43,13 +43,18 @@ class Checker {
   Rank length() const { return length_; }
 
  private:
+  State place_of(State state) const;
+  bool is_marked(State state) const;
   bool mark(State state);
+  void mirror_bitmap();
+  template <bool Mirrored>
   std::size_t add_middle(std::span<const State> states);
   std::optional<std::string> objection(State state) const;
 
   Spelling spelling_;
   Rules rules_;
   Pages seen_;
+  bool mirrored_ = false;
   Rank length_;
   Rank taken_ = 0;
   State previous_ = 0;

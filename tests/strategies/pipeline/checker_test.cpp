@@ -54,6 +54,8 @@ TEST(Checker, FindsTheSameFirstFaultAsANaiveJudge) {
     const auto n = static_cast<int>(1 + random() % 8);
     std::vector<State> walk;
     for (Rank rank = 0; rank <= state_count(n); ++rank) walk.push_back(square_wave_state(rank, n));
+    const auto turn = static_cast<int>(random() % n);  // any bit may be the one that flips most
+    for (State& state : walk) state = (state << turn | state >> (n - turn)) & state_mask(n);
     const auto at = walk.begin() + static_cast<std::ptrdiff_t>(random() % walk.size());
     const State flipped = *at ^ State { 1 } << random() % (n + 1);
     if (round % 4 == 0) *at = flipped;
@@ -70,6 +72,7 @@ TEST(Checker, HoldsAWalkToItsStartEndAndForbiddenStates) {
   EXPECT_EQ(first_bad(2, {.start = 1, .end = 0}, walk), 3U);
   EXPECT_EQ(first_bad(3, {.start = 1, .end = 3, .forbidden = {4, 5, 6, 7, 7}}, walk), std::nullopt);
   EXPECT_EQ(first_bad(3, {.start = 1, .closed = false, .forbidden = {2}}, walk), 2U);
+  EXPECT_EQ(first_bad(3, {.forbidden = {1, 6}}, std::vector<State>{0, 4, 6}), 2U);
   EXPECT_THROW(Checker({2}, {.forbidden = {0}}), Error);
   EXPECT_THROW(Checker({2}, {.forbidden = {4}}), Error);
 }
