@@ -1,6 +1,7 @@
 // The contract of every encoder in the list: every width, spelling and SIMD target, with guards.
 #include "gray/encoder.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "support.hpp"

@@ -1,6 +1,7 @@
 // The checker is everything else's oracle, so it is tested against counts and a naive judge.
 #include "gray/checker.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <numeric>
 #include <random>

@@ -1,6 +1,7 @@
 // The pipeline against text built a line at a time, for random choices of every option.
 #include "gray/emit.hpp"
 
+#include <algorithm>
 #include <bit>
 #include <random>
 

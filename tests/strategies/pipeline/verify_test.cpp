@@ -4,7 +4,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <array>
 #include <random>
+#include <utility>
 
 #include "gray/emit.hpp"
 #include "pipeline/clean_lines.hpp"

@@ -1,6 +1,7 @@
 // The contract of every strategy in the list.
 #include "gray/strategy.hpp"
 
+#include <algorithm>
 #include <random>
 
 #include "gray/checker.hpp"

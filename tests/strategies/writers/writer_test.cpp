@@ -6,9 +6,12 @@
 #include <sys/time.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <array>
 #include <csignal>
 #include <future>
 #include <random>
+#include <thread>
 
 #include "gray/emit.hpp"
 #include "gray/error.hpp"
