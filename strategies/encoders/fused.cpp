@@ -82,7 +82,7 @@ class FusedEncoder {
       const State state = state_at(rank);
       auto* out = reinterpret_cast<std::uint8_t*>(text);
       for (const Strip& strip : strips) {
-        std::array<Bytes, levels> step;
+        Bytes step[levels];
         for (std::size_t i = 0; i < levels; ++i) step[i] = hn::Load(d, strip.step[i].data());
         Bytes letters = hn::Xor(
             hn::Load(d, strip.top.data()),

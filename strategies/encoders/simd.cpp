@@ -44,9 +44,9 @@ class SimdEncoder {
     }
     const ByteTag d;
     const Bytes toggle = hn::Set(d, letter_toggle(spelling_));
-    std::array<Bytes, Vectors> byte;
-    std::array<Bytes, Vectors> bit;
-    std::array<Bytes, Vectors> blank;
+    Bytes byte[Vectors];
+    Bytes bit[Vectors];
+    Bytes blank[Vectors];
     for (std::size_t v = 0; v < Vectors; ++v) {
       byte[v] = hn::LoadU(d, &byte_[v * lanes]);
       bit[v] = hn::LoadU(d, &bit_[v * lanes]);

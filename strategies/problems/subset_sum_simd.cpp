@@ -38,13 +38,13 @@ std::uint64_t count_in_batches(const SubsetSum& problem) {
   for (std::size_t subset = 1; subset >> low == 0; ++subset) {
     sums[subset] = sums[subset & (subset - 1)] + problem.weights[std::countr_zero(subset)];
   }
-  std::array<Vector, vectors> batch;
+  Vector batch[vectors];
   for (std::size_t v = 0; v < vectors; ++v) batch[v] = hn::LoadU(d, &sums[v * lanes]);
 
   const auto high = problem.weights.subspan(low);
   std::array<std::int32_t, max_bits + 1> steps{};  // the last step flips a bit that has no weight
   std::copy(high.begin(), high.end(), steps.begin());
-  std::array<Vector, tallies> hits;
+  Vector hits[tallies];
   for (Vector& tally : hits) tally = hn::Zero(d);
   Vector wanted = hn::Set(d, problem.target);
   const Rank last = Rank{1} << high.size();

@@ -25,7 +25,7 @@ HWY_INLINE Vector gray_of(Vector ranks) {
 template <std::size_t Vectors, Sink::Memory Memory, class Tag>
 void walk_in_batches(Tag d, int n, Ranks ranks, Sink& sink) {
   const auto lanes = static_cast<State>(hn::Lanes(d));
-  std::array<hn::Vec<Tag>, Vectors> offsets;
+  hn::Vec<Tag> offsets[Vectors];  // no std::array: its constructor is not built for each target
   for (State v = 0; v < Vectors; ++v) offsets[v] = gray_of(hn::Iota(d, v * lanes));
   const auto batch = hn::Set(d, Vectors * lanes);
   auto batch_rank = hn::Set(d, static_cast<State>(ranks.first));
