@@ -187,7 +187,7 @@ def test_results_that_cannot_be_written_whole_are_an_error(bench_gray, tmp_path)
             bench_gray(
                 *words,
                 f"--benchmark_out={out}",
-                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)),
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1024, 1024)),
             ),
         ]
     assert [result.returncode for result in results] == [2] * 4

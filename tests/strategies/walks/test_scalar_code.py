@@ -11,7 +11,7 @@ SCALAR = re.findall(r"^gray_strategy\((\w+)\)", LIST, re.MULTILINE)
 # Integer arithmetic on lanes, for x86 and for Arm. Zeroing or copying through a vector is not.
 VECTOR_ARITHMETIC = re.compile(
     r"\bv?p(add|sub|srl|sll)[wdq]\s"
-    r"|\bv?(pxor[dq]?|por|xorps|orps)\s+(?!(%[xyz]mm\d+),\3(,\3)?$)"
+    r"|\bv?(pxor[dq]?|por|xorps|orps)\s++(?!(%[xyz]mm\d+),\3(,\3)?$)"
     r"|\b(add|ushr|shl|eor)\s+v\d+\.",
     re.MULTILINE,
 )
