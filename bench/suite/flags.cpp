@@ -33,14 +33,15 @@ std::optional<std::string> value_of(std::string_view word, std::string_view flag
 // The value that Google Benchmark will take for one of its flags, which it does not tell.
 std::optional<std::string> library_flag(std::span<char*> words, const std::string& name) {
   const std::string flag = "--benchmark_" + name;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    if (auto value = value_of(*word, flag)) return value;
-    if (*word == flag) return "";
-  }
   std::string variable = flag.substr(2);
   for (char& c : variable) c = static_cast<char>(std::toupper(c));
-  const char* const value = std::getenv(variable.c_str());
-  return value != nullptr ? std::optional<std::string>(value) : std::nullopt;
+  std::optional<std::string> latest;
+  if (const char* const value = std::getenv(variable.c_str())) latest = value;
+  for (const char* const word : words) {
+    if (const auto value = value_of(word, flag)) latest = value;
+    if (word == flag) latest = "";
+  }
+  return latest;
 }
 
 std::vector<int> parse_sizes(const std::string& list) {
