@@ -173,7 +173,7 @@ def test_a_bad_file_is_named_and_nothing_is_written(tmp_path, capsys, rows, caus
 
 
 @needs_public
-@pytest.mark.parametrize("path", TIMED_EXAMPLES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", TIMED_EXAMPLES, ids=[path.stem for path in TIMED_EXAMPLES])
 def test_other_projects_results_get_a_chart_and_every_row(path):
     runs = runs_of([load(path)])
     first, *_ = publish.charts(runs, contests(runs))
