@@ -5,10 +5,11 @@ import signal
 import subprocess
 import tempfile
 import threading
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from graybench.errors import UserError
 
@@ -31,41 +32,66 @@ class Finished:
         return f"{ending}: {words}" if words else ending
 
 
+@contextmanager
+def _signals_deferred() -> Iterator[None]:
+    """Handlers are swapped, since a child would inherit a blocked signal."""
+    main = threading.current_thread() is threading.main_thread()
+    arrived: list[int] = []
+    handlers = {
+        number: signal.signal(number, lambda number, _: arrived.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+        if main
+    }
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        for late in arrived:
+            signal.raise_signal(late)
+
+
+@contextmanager
+def started(
+    command: Command, stop: Callable[[subprocess.Popen[bytes]], None], **options: Any
+) -> Iterator[subprocess.Popen[bytes]]:
+    """A child that is stopped and reaped on leaving, even if a signal comes as it starts."""
+    with ExitStack() as on_leaving:
+        with _signals_deferred():
+            try:
+                child = subprocess.Popen(command, stdin=subprocess.DEVNULL, **options)
+            except OSError as error:
+                raise UserError(f"cannot run {command[0]}: {error.strerror}") from error
+            on_leaving.callback(child.wait)
+            on_leaving.callback(stop, child)
+        yield child
+
+
+def _kill_group(child: subprocess.Popen[bytes]) -> None:
+    with suppress(ProcessLookupError):
+        os.killpg(child.pid, signal.SIGKILL)
+
+
 def run(
     command: Command, timeout: float | None = None, env: Mapping[str, str] | None = None
 ) -> Finished:
     # Files and a timer, where pipes and `wait(timeout)` would wake this process during a timing.
     with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
-        try:
-            child = subprocess.Popen(
-                command,
-                stdin=subprocess.DEVNULL,
-                stdout=stdout,
-                stderr=stderr,
-                env=env,
-                start_new_session=True,
-            )
-        except OSError as error:
-            raise UserError(f"cannot run {command[0]}: {error.strerror}") from error
-
         expired = threading.Event()
+        with started(
+            command, _kill_group, stdout=stdout, stderr=stderr, env=env, start_new_session=True
+        ) as child:
 
-        def kill() -> None:
-            with suppress(ProcessLookupError):
-                os.killpg(child.pid, signal.SIGKILL)
+            def expire() -> None:
+                expired.set()
+                _kill_group(child)
 
-        def expire() -> None:
-            expired.set()
-            kill()
-
-        timer = threading.Timer(timeout or threading.TIMEOUT_MAX, expire)
-        try:
-            timer.start()
-            child.wait()
-        finally:
-            timer.cancel()
-            kill()
-            child.wait()
+            timer = threading.Timer(timeout or threading.TIMEOUT_MAX, expire)
+            try:
+                timer.start()
+                child.wait()
+            finally:
+                timer.cancel()
         stdout.seek(0)
         stderr.seek(0)
         out, err = (file.read().decode(errors="replace") for file in (stdout, stderr))

@@ -86,14 +86,11 @@ def _watch(command: Sequence[str], env: dict[str, str], log: Path, progress: Pro
         log.open("wb") as sink,
         log.open(errors="replace") as source,
         status_line() as show,
-        subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, stderr=sink, env=env
+        process.started(
+            command, subprocess.Popen.kill, stdout=subprocess.DEVNULL, stderr=sink, env=env
         ) as child,
     ):
-        try:
-            _follow(child, source.read, progress, show)
-        finally:
-            child.kill()
+        _follow(child, source.read, progress, show)
     if child.returncode:
         lines = log.read_text(errors="replace").splitlines()
         said = [line for line in lines if not line.startswith((_LOG_PREFIX, "unavailable: "))]
