@@ -10,6 +10,14 @@ namespace gray {
 /// As many threads as OpenMP would use: the CPUs at hand, or OMP_NUM_THREADS.
 int available_threads();
 
+/// Throws Unavailable, naming the cause, unless an OpenMP region is sure to get that many threads.
+void require_threads(int threads);
+
+/// Stops idle OpenMP threads spinning, so that they take no CPU from what runs next. The next
+/// region pays to wake them or to start them again. Call it outside any region. Under
+/// OMP_WAIT_POLICY=active, LLVM's threads spin on.
+void rest_threads();
+
 /// Make one before starting threads or processes, and have each of them call spread().
 class Team {
  public:
