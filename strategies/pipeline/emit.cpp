@@ -12,6 +12,11 @@
 namespace gray {
 namespace {
 
+// The ranks that a strategy makes: all but that of the closing line.
+Ranks before_closing(int n, Ranks ranks) {
+  return {std::min(ranks.first, state_count(n)), std::min(ranks.end, state_count(n))};
+}
+
 // Makes the lines at any ranks, from ranks alone or by way of a strategy. One for each thread.
 class LineMaker {
  public:
@@ -59,15 +64,14 @@ class LineMaker {
     printer_->follow(ranks.first == 0
                          ? std::nullopt
                          : std::optional(start ^ encode(static_cast<State>(ranks.first - 1))));
-    const Rank closing = state_count(n);
-    const Ranks before_closing{std::min(ranks.first, closing), std::min(ranks.end, closing)};
-    walk(*job_.strategy, n, before_closing, [&](std::span<State> states) {
+    walk(*job_.strategy, n, before_closing(n, ranks), [&](std::span<State> states) {
       if (start != 0) {
         for (State& state : states) state ^= start;
       }
       print(states);
       count(states.size());
     });
+    const Rank closing = state_count(n);
     if (ranks.first <= closing && closing < ranks.end) {
       print({&start, 1});
       count(1);
@@ -165,9 +169,7 @@ Emission resolve(Emission job) {
     throw Error(
         fmt::format("strategy {} cannot seek, so it runs on one thread", job.strategy->name));
   }
-  require_walkable(
-      *job.strategy, n,
-      {std::min(job.ranks.first, state_count(n)), std::min(job.ranks.end, state_count(n))});
+  require_walkable(*job.strategy, n, before_closing(n, job.ranks));
   return job;
 }
 
