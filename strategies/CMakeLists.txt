@@ -22,7 +22,9 @@ add_library(gray STATIC
   pipeline/text_size.cpp
   pipeline/verify.cpp
   pipeline/words.cpp
+  system/allocator.cpp
   system/file.cpp
+  system/file_system.cpp
   system/memory.cpp
   system/output_file.cpp
   system/simd_target.cpp
@@ -31,6 +33,7 @@ add_library(gray STATIC
   writers/buffered.cpp
   writers/file_region.cpp
   writers/page_renewer.cpp
+  writers/uring_workers.cpp
 )
 add_library(gray::gray ALIAS gray)
 target_compile_features(gray PUBLIC cxx_std_20)

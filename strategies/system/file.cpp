@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <sys/sysmacros.h>
@@ -22,6 +23,12 @@ bool ready_to_retry(int fd, short event) {
   pollfd waiting{fd, event, 0};
   poll(&waiting, 1, -1);
   return true;
+}
+
+// Leaves the cause in errno if it fails.
+bool try_to_enlarge_pipe(int fd) {
+  constexpr int wanted = mib;  // the default of /proc/sys/fs/pipe-max-size
+  return fcntl(fd, F_GETPIPE_SZ) >= wanted || fcntl(fd, F_SETPIPE_SZ, wanted) >= wanted;
 }
 
 }  // namespace
@@ -102,9 +109,24 @@ std::size_t read_some(int fd, const std::string& name, std::span<char> into) {
   }
 }
 
-void enlarge_pipe(int fd) {
-  constexpr int wanted = mib;  // the default of /proc/sys/fs/pipe-max-size
-  if (fcntl(fd, F_GETPIPE_SZ) < wanted) fcntl(fd, F_SETPIPE_SZ, wanted);  // a refusal costs speed
+void enlarge_pipe(int fd) { try_to_enlarge_pipe(fd); }  // a refusal only costs speed
+
+void require_large_pipe(const Destination& to) {
+  if (to.kind != Destination::Kind::pipe) throw Unavailable(to.name + " is not a pipe");
+  if (try_to_enlarge_pipe(to.fd)) return;
+  const int code = errno;
+  const std::string cause =
+      code == EPERM ? "that exceeds fs.pipe-max-size, or this user's fs.pipe-user-pages-soft"
+                    : std::generic_category().message(code);
+  throw Unavailable(fmt::format("{} holds {} bytes, and is refused 1 MiB: {}", to.name,
+                                fcntl(to.fd, F_GETPIPE_SZ), cause));
+}
+
+void check_file_size_limit(const Destination& to, std::uint64_t bytes) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && bytes > limit.rlim_cur) {
+    throw_errno("cannot write to", to.name, EFBIG);
+  }
 }
 
 void require_free_space(int fd, const std::string& name, std::uint64_t bytes) {

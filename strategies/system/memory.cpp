@@ -9,24 +9,15 @@
 #include <filesystem>
 #include <fstream>
 #include <limits>
-#include <optional>
 
 #include "gray/error.hpp"
+#include "system/kernel_figure.hpp"
 
 namespace gray {
 namespace {
 
 namespace fs = std::filesystem;
 constexpr std::uint64_t unlimited = std::numeric_limits<std::uint64_t>::max();
-
-// The number after `key` in one of the kernel's files, or the file's first word without a key.
-std::optional<std::uint64_t> kernel_figure(const fs::path& path, std::string_view key = {}) {
-  std::ifstream file(path);
-  for (std::string word; word != key && file >> word;) {
-  }
-  std::uint64_t value = 0;
-  return file >> value ? std::optional(value) : std::nullopt;
-}
 
 std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) {
   return limit - std::min(limit, used);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "gray/allocator.hpp"
 #include "gray/memory.hpp"
 #include "gray/writer.hpp"
 
@@ -28,7 +29,7 @@ inline constexpr std::size_t spill_bytes = 16 * kib;
 
 /// `Base` is Writer or PositionalWriter.
 template <class Base = Writer>
-class Buffered : public Base {
+class Buffered : public Copying<Buffered<Base>, Base> {
  public:
   std::span<char> acquire(std::size_t wanted) final {
     if (used_ >= capacity_) drain_whole_buffers();
@@ -37,13 +38,8 @@ class Buffered : public Base {
   void commit(std::size_t used) final { used_ += used; }
 
   void append(std::span<const char> bytes) final {
-    if (bytes.size() < min_buffer_bytes) {
-      std::copy(bytes.begin(), bytes.end(), acquire(bytes.size()).data());
-      commit(bytes.size());
-    } else {  // not worth copying
-      Buffered::finish();
-      drain(bytes);
-    }
+    if (bytes.size() >= min_buffer_bytes) return drain_without_copying(bytes);
+    Copying<Buffered, Base>::append(bytes);
   }
 
   void finish() override { drain(buffer_.as().first(std::exchange(used_, 0))); }
@@ -55,7 +51,12 @@ class Buffered : public Base {
  private:
   virtual void drain(std::span<const char> bytes) = 0;
 
-  void drain_whole_buffers() {
+  [[gnu::noinline]] void drain_without_copying(std::span<const char> bytes) {
+    Buffered::finish();
+    drain(bytes);
+  }
+
+  [[gnu::noinline]] void drain_whole_buffers() {
     std::span<const char> rest = buffer_.as().first(used_);
     for (; rest.size() >= capacity_; rest = rest.subspan(capacity_)) drain(rest.first(capacity_));
     std::copy(rest.begin(), rest.end(), buffer_.as().data());
@@ -76,10 +77,14 @@ class Forwarding : public Writer {
   void append(std::span<const char> bytes) override = 0;
 
  protected:
-  explicit Forwarding(const WriterOptions& options) : buffer_(buffer_size(options)) {}
+  Forwarding(const Destination& to, const WriterOptions& options)
+      : buffer_(buffer_size(options, best_write_bytes(to))), allocator_(to, options.total_bytes) {}
+
+  BlockAllocator& allocator() { return allocator_; }
 
  private:
   Pages buffer_;
+  BlockAllocator allocator_;
 };
 
 /// The `open` of a WriterKind whose class takes the same arguments.

@@ -5,12 +5,12 @@
 // offset; what is left over after its last whole block opens the next buffer, and the ragged head
 // and tail of the output go through the ordinary descriptor.
 #include <fcntl.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <future>
 
 #include "gray/error.hpp"
+#include "system/file_system.hpp"
 #include "writers/buffered.hpp"
 #include "writers/file_region.hpp"
 
@@ -21,14 +21,11 @@ constexpr std::size_t block = 4096;  // a multiple of every usual sector size
 
 // The kernel trims a write to the file-size limit, and then rejects it as unaligned. Say why.
 void write_blocks(const Destination& to, std::span<const char> blocks, std::uint64_t offset) {
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && offset + blocks.size() > limit.rlim_cur) {
-    throw_errno("cannot write to", to.name, EFBIG);
-  }
+  check_file_size_limit(to, offset + blocks.size());
   write_all_at(to, blocks, offset);
 }
 
-class DirectWriter final : public Writer {
+class DirectWriter final : public Copying<DirectWriter> {
  public:
   DirectWriter(const Destination& to, const WriterOptions& options)
       : region_(to, options),
@@ -39,7 +36,11 @@ class DirectWriter final : public Writer {
         spare_(pages_.as().last(buffer_.size())),
         offset_(region_.start() / block * block),
         begin_(region_.start() % block),
-        end_(begin_) {}
+        end_(begin_) {
+    if (caches_direct_writes(file_.fd())) {
+      throw Unavailable("the file system of " + to.name + " caches writes even with O_DIRECT");
+    }
+  }
 
   std::span<char> acquire(std::size_t wanted) override {
     if (buffer_.size() - end_ < wanted) send_whole_blocks();
@@ -55,13 +56,14 @@ class DirectWriter final : public Writer {
     region_.finish();
     file_.close(direct_.name);
   }
+  int helper_threads() const override { return wrote_in_background_ ? 1 : 0; }
 
  private:
   void wait() {
     if (in_flight_.valid()) in_flight_.get();
   }
 
-  void send_whole_blocks() {
+  [[gnu::noinline]] void send_whole_blocks() {
     const std::size_t whole = end_ / block * block;
     if (whole == 0) return;
     wait();
@@ -70,6 +72,7 @@ class DirectWriter final : public Writer {
     write_all_at(region_.destination(), buffer_.first(aligned).subspan(begin_), offset_ + begin_);
     in_flight_ = std::async(std::launch::async, write_blocks, std::cref(direct_),
                             buffer_.first(whole).subspan(aligned), offset_ + aligned);
+    wrote_in_background_ = true;
     std::copy_n(buffer_.data() + whole, end_ - whole, spare_.data());
     std::swap(buffer_, spare_);
     offset_ += whole;
@@ -86,6 +89,7 @@ class DirectWriter final : public Writer {
   std::uint64_t offset_;  // in the file, of buffer_[0]
   std::size_t begin_;     // the output in buffer_
   std::size_t end_;
+  bool wrote_in_background_ = false;
   std::future<void> in_flight_;  // last, so that it is waited for before its buffer goes
 };
 

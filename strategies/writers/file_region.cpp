@@ -6,12 +6,11 @@
 #include <algorithm>
 
 #include "gray/error.hpp"
-#include "gray/memory.hpp"
 
 namespace gray {
 
 FileRegion::FileRegion(Destination to, const WriterOptions& options)
-    : to_(std::move(to)), total_(options.total_bytes.value_or(0)) {
+    : to_(std::move(to)), allocator_(to_, options.total_bytes) {
   if (to_.kind != Destination::Kind::file) throw Unavailable(to_.name + " is not a regular file");
   if (to_.appends)
     throw Unavailable(to_.name + " is open for appending (>>), which ignores offsets");
@@ -35,13 +34,8 @@ File FileRegion::reopen(int flags) const {
 }
 
 void FileRegion::allocate_ahead(std::uint64_t end) {
-  // In steps, so that a run that is killed leaves little allocated past the end of its file.
-  constexpr std::uint64_t step = 64 * mib;
   const std::lock_guard lock(mutex_);
-  if (std::min(end, total_) <= allocated_) return;
-  const std::uint64_t from = std::exchange(allocated_, std::min(round_up(end, step), total_));
-  fallocate(to_.fd, FALLOC_FL_KEEP_SIZE, static_cast<off_t>(start_ + from),
-            static_cast<off_t>(allocated_ - from));
+  allocator_.reach(end);
 }
 
 void FileRegion::reach(std::uint64_t end) {

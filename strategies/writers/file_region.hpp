@@ -4,6 +4,7 @@
 
 #include <mutex>
 
+#include "gray/allocator.hpp"
 #include "gray/writer.hpp"
 
 namespace gray {
@@ -21,9 +22,7 @@ class FileRegion {
   /// Opens the file again, with flags of its own: the descriptor's are shared with the shell.
   File reopen(int flags) const;
 
-  /// Allocates the blocks up to offset `end` of the region and some way beyond, if the total size
-  /// is known. That spares the file system doing so page by page. It is only a hint: a full disk is
-  /// left for the write to report. Thread-safe.
+  /// BlockAllocator::reach, made thread-safe.
   void allocate_ahead(std::uint64_t end);
 
   /// Notes that output reaches that offset of the region. Thread-safe.
@@ -34,9 +33,8 @@ class FileRegion {
  private:
   Destination to_;
   std::uint64_t start_ = 0;
-  std::uint64_t total_;
   std::mutex mutex_;
-  std::uint64_t allocated_ = 0;
+  BlockAllocator allocator_;
   std::uint64_t reached_ = 0;
 };
 

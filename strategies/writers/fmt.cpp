@@ -12,7 +12,7 @@ namespace {
 class FmtWriter final : public Forwarding {
  public:
   FmtWriter(Destination to, const WriterOptions& options)
-      : Forwarding(options), to_(std::move(to)) {
+      : Forwarding(to, options), to_(std::move(to)) {
     text_.reserve(buffer_size(options, best_write_bytes(to_)));
   }
 
@@ -23,6 +23,7 @@ class FmtWriter final : public Forwarding {
   }
 
   void finish() override {
+    allocator().advance(text_.size());
     write_all(to_, {text_.data(), text_.size()});
     text_.clear();
   }

@@ -13,14 +13,17 @@
 #include <optional>
 
 #include "writers/file_region.hpp"
+#include "writers/uring_workers.hpp"
 
 namespace gray {
 namespace {
 
-class UringWriter final : public Writer {
+class UringWriter final : public Copying<UringWriter> {
  public:
   UringWriter(const Destination& to, const WriterOptions& options)
-      : to_(to), slot_bytes_(buffer_size(options)), pages_(depth * (slot_bytes_ + spill_bytes)) {
+      : to_(to),
+        slot_bytes_(buffer_size(options, best_write_bytes(to))),
+        pages_(depth * (slot_bytes_ + spill_bytes)) {
     if (FileRegion::possible(to)) region_.emplace(to, options);
     if (const int code = io_uring_queue_init(depth, &ring_, 0); code < 0) {
       throw Unavailable("the kernel refuses io_uring: " + std::generic_category().message(-code));
@@ -42,7 +45,7 @@ class UringWriter final : public Writer {
 
   std::span<char> acquire(std::size_t wanted) override {
     if (used_ >= slot_bytes_) send(used_ / slot_bytes_ * slot_bytes_);
-    return buffer(sent_).subspan(used_, slot_bytes_ - used_ + std::min(wanted, spill_bytes));
+    return filling_.subspan(used_, slot_bytes_ - used_ + std::min(wanted, spill_bytes));
   }
   void commit(std::size_t used) override { used_ += used; }
 
@@ -53,6 +56,7 @@ class UringWriter final : public Writer {
     region_->reach(offset_);
     region_->finish();
   }
+  int helper_threads() const override { return workers_.count(); }
 
  private:
   static constexpr unsigned depth = 4;
@@ -67,15 +71,16 @@ class UringWriter final : public Writer {
     return pages_.as().subspan(turn % depth * bytes, bytes);
   }
 
-  void send(std::size_t bytes) {
-    const std::span<const char> spill = buffer(sent_).first(used_).subspan(bytes);
-    slots_[sent_ % depth] = {buffer(sent_).first(bytes), offset_};
+  [[gnu::noinline]] void send(std::size_t bytes) {
+    const std::span<const char> spill = filling_.first(used_).subspan(bytes);
+    slots_[sent_ % depth] = {filling_.first(bytes), offset_};
     offset_ += bytes;
     if (region_) region_->allocate_ahead(offset_);
     if (region_ || written_ == sent_) submit(sent_);
     ++sent_;
     while (io_uring_cq_ready(&ring_) != 0 || sent_ - written_ == depth) complete_one();
-    std::copy(spill.begin(), spill.end(), buffer(sent_).data());
+    filling_ = buffer(sent_);
+    std::copy(spill.begin(), spill.end(), filling_.data());
     used_ = spill.size();
   }
 
@@ -120,6 +125,8 @@ class UringWriter final : public Writer {
   Destination to_;
   std::size_t slot_bytes_;
   Pages pages_;
+  std::span<char> filling_ = buffer(0);
+  UringWorkers workers_;
   std::optional<FileRegion> region_;
   io_uring ring_{};
   std::array<Slot, depth> slots_;

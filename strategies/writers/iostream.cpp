@@ -9,6 +9,7 @@ class IostreamWriter final : public StreamWriter {
   using StreamWriter::StreamWriter;
 
   void append(std::span<const char> bytes) override {
+    allocator().advance(bytes.size());
     check(stream() << std::string_view(bytes.data(), bytes.size()));
   }
 };

@@ -15,7 +15,7 @@ namespace gray {
 class StreamWriter : public Forwarding {
  public:
   StreamWriter(const Destination& to, const WriterOptions& options)
-      : Forwarding(options), name_(to.name), file_(own_descriptor(to), std::ios::out) {
+      : Forwarding(to, options), name_(to.name), file_(own_descriptor(to), std::ios::out) {
     if (!file_.is_open()) throw_errno("cannot write to", name_);
   }
 

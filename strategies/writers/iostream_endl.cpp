@@ -9,6 +9,7 @@ class EndlWriter final : public StreamWriter {
   using StreamWriter::StreamWriter;
 
   void append(std::span<const char> bytes) override {
+    allocator().advance(bytes.size());
     std::string_view text(bytes.data(), bytes.size());
     for (std::size_t end = 0; (end = text.find('\n')) != std::string_view::npos;) {
       check(stream() << text.substr(0, end) << std::endl);

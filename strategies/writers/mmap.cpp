@@ -9,6 +9,7 @@
 #include <algorithm>
 
 #include "gray/error.hpp"
+#include "system/file_system.hpp"
 #include "writers/buffered.hpp"
 #include "writers/file_region.hpp"
 
@@ -20,7 +21,7 @@ struct Window {
   std::span<char> room;
 };
 
-class MmapWriter final : public PositionalWriter {
+class MmapWriter final : public Copying<MmapWriter, PositionalWriter> {
  public:
   MmapWriter(const Destination& to, const WriterOptions& options)
       : region_(to, options),
@@ -31,6 +32,10 @@ class MmapWriter final : public PositionalWriter {
     void* const probe = mmap(nullptr, 1, PROT_WRITE, MAP_SHARED, file_.fd(), 0);
     if (probe == MAP_FAILED) throw Unavailable("the file system of " + to.name + " cannot map it");
     munmap(probe, 1);
+    if (copies_on_write(file_.fd())) {
+      throw Unavailable("the file system of " + to.name +
+                        " is copy-on-write, so it cannot promise space ahead");
+    }
     const auto start = static_cast<off_t>(region_.start());
     if (total_ != 0 && fallocate(file_.fd(), FALLOC_FL_KEEP_SIZE, start, 1) != 0 &&
         errno == EOPNOTSUPP) {
@@ -39,10 +44,7 @@ class MmapWriter final : public PositionalWriter {
   }
 
   std::span<char> acquire(std::size_t wanted) override {
-    if (window_.room.size() < wanted) {
-      window_ = {};
-      window_ = map(committed_, window_bytes_);
-    }
+    if (window_.room.size() < wanted) next_window();
     return window_.room.first(
         std::min(window_.room.size(), std::max(wanted, default_buffer_bytes)));
   }
@@ -68,6 +70,11 @@ class MmapWriter final : public PositionalWriter {
   }
 
  private:
+  [[gnu::noinline]] void next_window() {
+    window_ = {};
+    window_ = map(committed_, window_bytes_);
+  }
+
   // The last window may reach past the end of the output, where nothing is allocated or touched.
   Window map(std::uint64_t offset, std::size_t bytes) const {
     const std::string& name = region_.destination().name;

@@ -65,6 +65,7 @@ void PageRenewer::work() {
     changed_.wait(lock, [this] { return stage_ == Stage::asked || stage_ == Stage::stopped; });
     if (stage_ == Stage::stopped) return;
     stage_ = Stage::working;
+    has_worked_ = true;
     lock.unlock();
     team_.spread(1);
     const bool renewed = try_to_renew(page_);

@@ -4,6 +4,7 @@
 // anything, such as a pipe, refers to it.
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 #include <thread>
@@ -28,6 +29,8 @@ class PageRenewer {
   bool busy();
   /// Returns whether the page asked for is fresh. If the thread has not begun on it, it never will.
   bool take_back();
+  /// Whether the second thread has ever begun on a page.
+  bool has_worked() const { return has_worked_; }
 
  private:
   enum class Stage { idle, asked, working, done, stopped };
@@ -38,6 +41,7 @@ class PageRenewer {
   std::condition_variable changed_;
   Stage stage_ = Stage::idle;
   char* page_ = nullptr;
+  std::atomic<bool> has_worked_ = false;
   Team team_;
   std::thread thread_;
 };

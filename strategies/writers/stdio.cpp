@@ -13,7 +13,7 @@ namespace {
 class StdioWriter final : public Forwarding {
  public:
   StdioWriter(Destination to, const WriterOptions& options)
-      : Forwarding(options),
+      : Forwarding(to, options),
         to_(std::move(to)),
         file_(fopencookie(this, "w", {nullptr, drain, nullptr, nullptr})) {
     if (file_ == nullptr) throw_errno("cannot write to", to_.name);
@@ -34,6 +34,7 @@ class StdioWriter final : public Forwarding {
   static ssize_t drain(void* cookie, const char* bytes, std::size_t size) noexcept {
     auto& self = *static_cast<StdioWriter*>(cookie);
     try {
+      self.allocator().advance(size);
       if (!self.failure_) write_all(self.to_, {bytes, size});
     } catch (...) {
       self.failure_ = std::current_exception();

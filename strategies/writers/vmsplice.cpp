@@ -24,7 +24,7 @@
 namespace gray {
 namespace {
 
-class VmspliceWriter final : public Writer {
+class VmspliceWriter final : public Copying<VmspliceWriter> {
  public:
   VmspliceWriter(Destination to, const WriterOptions& options)
       : to_(std::move(to)), batch_bytes_(buffer_size(options, 512 * kib)) {
@@ -41,6 +41,7 @@ class VmspliceWriter final : public Writer {
     close_batch();
     for (; !backlog_.empty(); backlog_.pop_front()) splice_all(to_, backlog_.front());
   }
+  int helper_threads() const override { return renewer_.has_worked() ? 1 : 0; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -52,7 +53,7 @@ class VmspliceWriter final : public Writer {
     batch_ = {};
   }
 
-  void next_batch(std::size_t wanted) {
+  [[gnu::noinline]] void next_batch(std::size_t wanted) {
     close_batch();
     top_up();
     if (page_.size() < wanted) {

@@ -1,7 +1,6 @@
 // write: one cache-resident buffer and write(2). It serves every destination, and shares a
 // descriptor with other processes as they expect. A file's blocks are allocated ahead.
 #include "writers/buffered.hpp"
-#include "writers/file_region.hpp"
 
 namespace gray {
 namespace {
@@ -9,20 +8,18 @@ namespace {
 class WriteWriter final : public Buffered<> {
  public:
   WriteWriter(const Destination& to, const WriterOptions& options)
-      : Buffered(buffer_size(options, best_write_bytes(to))), to_(to) {
-    if (FileRegion::possible(to)) region_.emplace(to, options);
-  }
+      : Buffered(buffer_size(options, best_write_bytes(to))),
+        to_(to),
+        allocator_(to, options.total_bytes) {}
 
  private:
   void drain(std::span<const char> bytes) override {
-    drained_ += bytes.size();
-    if (region_) region_->allocate_ahead(drained_);
+    allocator_.advance(bytes.size());
     write_all(to_, bytes);
   }
 
   Destination to_;
-  std::optional<FileRegion> region_;
-  std::uint64_t drained_ = 0;
+  BlockAllocator allocator_;
 };
 
 }  // namespace

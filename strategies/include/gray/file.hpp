@@ -68,6 +68,11 @@ std::size_t read_some(int fd, const std::string& name, std::span<char> into);
 
 /// Makes a pipe as large as an unprivileged process may, so that its ends wake each other less.
 void enlarge_pipe(int fd);
+/// Enlarges the pipe, and throws Unavailable unless it then holds 1 MiB.
+void require_large_pipe(const Destination& to);
+
+/// Throws what a write would, "File too large", if a file of `bytes` exceeds `ulimit -f`.
+void check_file_size_limit(const Destination& to, std::uint64_t bytes);
 
 /// Throws Unavailable unless the file system that holds `fd` has room for `bytes`.
 void require_free_space(int fd, const std::string& name, std::uint64_t bytes);

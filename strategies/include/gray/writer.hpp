@@ -1,6 +1,7 @@
 // A writer gets bytes out. It lends the buffer, so that text is made where the kernel wants it.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -29,6 +30,22 @@ class Writer {
   virtual void append(std::span<const char> bytes);
   /// Hands over the rest, leaves the file position at its end, and throws if anything failed.
   virtual void finish() = 0;
+  /// How many threads besides its callers have worked for it so far. Ask before those callers end.
+  virtual int helper_threads() const { return 0; }
+};
+
+/// The base of a writer that copies a line into its own loan: `class W : public Copying<W>`.
+/// A line then costs one virtual call and one copy, where Writer::append makes three such calls.
+/// Keep the rare part of `acquire` out of line, or every line pays to save its registers.
+template <class Self, class Base = Writer>
+class Copying : public Base {
+ public:
+  void append(std::span<const char> bytes) override {
+    if (bytes.size() >= min_buffer_bytes) return Base::append(bytes);
+    Self& self = static_cast<Self&>(*this);
+    std::copy(bytes.begin(), bytes.end(), self.Self::acquire(bytes.size()).data());
+    self.Self::commit(bytes.size());
+  }
 };
 
 /// A writer that lets threads write at computed offsets, in any order, in place of acquire.

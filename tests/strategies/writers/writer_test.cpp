@@ -3,19 +3,24 @@
 #include "gray/writer.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/time.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <filesystem>
 #include <future>
 #include <random>
 #include <thread>
 
 #include "gray/emit.hpp"
 #include "gray/error.hpp"
+#include "gray/memory.hpp"
 #include "support.hpp"
+#include "system/file_system.hpp"
 
 namespace gray::testing {
 namespace {
@@ -30,6 +35,18 @@ std::string read_all(int fd, std::chrono::microseconds pause = {}) {
     std::this_thread::sleep_for(pause);
   }
   return all;
+}
+
+// In the current folder, not in /tmp, which may be a tmpfs and so have no O_DIRECT.
+File nameless_file() {
+  std::string path = "gray-test-XXXXXX";
+  File file(mkstemp(path.data()));
+  unlink(path.c_str());
+  return file;
+}
+
+std::ptrdiff_t threads_of_process() {
+  return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
 }
 
 // Interrupts system calls every 200 microseconds, with a handler that does not restart them.
@@ -69,7 +86,6 @@ class EveryWriter : public ::testing::TestWithParam<std::size_t> {
 
   std::mt19937_64 random{9};
 
- private:
   bool run(int fd, const WriterOptions& options, const Produce& produce) {
     try {
       produce(*open_writer(kind(), {fd, "output"}, options).writer);
@@ -90,19 +106,17 @@ class EveryWriter : public ::testing::TestWithParam<std::size_t> {
     return text.get();
   }
 
-  // In the current folder, not in /tmp: tmpfs would hide O_DIRECT's alignment rules.
   std::optional<std::string> through_file(const std::string& before, const WriterOptions& options,
                                           const Produce& produce) {
-    std::string path = "gray-test-XXXXXX";
-    const File file(mkstemp(path.data()));
-    unlink(path.c_str());
-    write_all({file.fd(), path}, before);
+    const File file = nameless_file();
+    write_all({file.fd(), "output"}, before);
     if (!run(file.fd(), options, produce)) return std::nullopt;
-    write_all({file.fd(), path}, std::string_view(">"));
+    write_all({file.fd(), "output"}, std::string_view(">"));
     lseek(file.fd(), 0, SEEK_SET);
     return read_all(file.fd());
   }
 
+ private:
   int served_ = 0;
   std::string refusal_;
 };
@@ -144,7 +158,66 @@ TEST_P(EveryWriter, GivesTheSameBytesOnAnyThreadsThroughSignals) {
   }
 }
 
+TEST_P(EveryWriter, TakesALineAtATimeAcrossItsBuffers) {
+  std::string text;
+  for (State state = 0; state < scaled(100'000); ++state) text += letters_of(state, {22});
+  expect_output(text, {.buffer_bytes = 2 * min_buffer_bytes}, [&](Writer& writer) {
+    writer.append({});
+    for (std::size_t at = 0; at < text.size(); at += 23) writer.append({&text[at], 23});
+    writer.finish();
+  });
+}
+
+TEST_P(EveryWriter, AllocatesAFileAheadWhereThatHelps) {
+  const std::string piece(64 * kib, 'X');
+  const WriterOptions options{.total_bytes = 8 * mib, .buffer_bytes = min_buffer_bytes};
+  const File file = nameless_file();
+  const bool served = run(file.fd(), options, [&](Writer& writer) {
+    writer.append(piece);
+    writer.append(piece);  // a writer may keep the first to itself
+    struct stat status {};
+    ASSERT_EQ(fstat(file.fd(), &status), 0);
+    const auto allocated = static_cast<std::size_t>(status.st_blocks) * 512;
+    if (kind().name == "mmap") {
+      EXPECT_GE(allocated, piece.size());  // a window at a time
+    } else {
+      EXPECT_EQ(allocated >= 8 * mib, !copies_on_write(file.fd()));
+    }
+  });
+  if (!served) expect_output("", {}, [](Writer& writer) { writer.finish(); });
+}
+
+TEST_P(EveryWriter, OwnsUpToTheThreadsThatItStarts) {
+  const std::string text(scaled(20 * mib), 'X');
+  const bool may_have_helpers =
+      kind().name == "direct" || kind().name == "io_uring" || kind().name == "vmsplice";
+  expect_output(text, {}, [&](Writer& writer) {
+    EXPECT_EQ(writer.helper_threads(), 0);
+    const std::ptrdiff_t before = threads_of_process();
+    writer.append(text);
+    writer.finish();
+    const std::ptrdiff_t started = threads_of_process() - before;
+    if (!may_have_helpers) {
+      EXPECT_EQ(writer.helper_threads(), 0);
+    }
+    if (kind().name == "direct") {
+      EXPECT_EQ(writer.helper_threads(), 1);
+    }
+    if (kind().name == "io_uring") {
+      EXPECT_GE(writer.helper_threads(), started);
+    }
+    if (kind().name == "vmsplice") {
+      EXPECT_LE(writer.helper_threads(), 1);
+    }
+  });
+}
+
 INSTANTIATE_TEST_SUITE_P(List, EveryWriter, places_in<writers>(), name_in<writers>);
+
+TEST(Direct, RefusesAFileInMemory) {
+  const File file(memfd_create("output", MFD_CLOEXEC));
+  EXPECT_THROW(open_writer("direct", {file.fd(), "output"}), Unavailable);
+}
 
 }  // namespace
 }  // namespace gray::testing

@@ -1,0 +1,13 @@
+// Where a file system accepts a request, and then does something else than the request means.
+#pragma once
+
+namespace gray {
+
+/// Whether every write takes new blocks, as on btrfs and ZFS. fallocate cannot promise room there:
+/// ZFS refuses it or reserves nothing, and btrfs stops compressing the file.
+bool copies_on_write(int fd);
+
+/// Whether writes to this file go through a cache even with O_DIRECT.
+bool caches_direct_writes(int fd);
+
+}  // namespace gray
