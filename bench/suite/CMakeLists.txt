@@ -1,7 +1,18 @@
 find_package(benchmark REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy CONFIG REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
+
+# In the order of rows and reports. NAME builds families/NAME.cpp, which defines NAME_family().
+set(families walk table parallel subset_sum search encode write emit limit_store limit_io)
+
+foreach(family IN LISTS families)
+  list(APPEND family_sources families/${family}.cpp)
+  string(APPEND family_declarations "Family ${family}_family(const Settings& settings);\n")
+  string(APPEND family_calls "${family}_family(settings), ")
+endforeach()
+configure_file(families.cpp.in families.cpp @ONLY)
 
 # The commit is read at every build, not at configuration, so that results never name a stale one.
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
@@ -20,31 +31,29 @@ add_custom_target(gray_build_info
 # All but main, so that a test can run the suite with a contestant that is wrong on purpose.
 add_library(gray_suite STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
+  "${CMAKE_CURRENT_BINARY_DIR}/families.cpp"
+  ${family_sources}
   context.cpp
+  description.cpp
+  family.cpp
   flags.cpp
   outlet.cpp
   output_row.cpp
   reference.cpp
+  repetitions.cpp
+  row.cpp
+  stores.cpp
   suite.cpp
-
-  emit.cpp
-  encode.cpp
-  limit_io.cpp
-  limit_store.cpp
-  parallel.cpp
-  search.cpp
-  subset_sum.cpp
-  table.cpp
+  turns.cpp
   vmsplice_reuse.cpp
-  walk.cpp
-  write.cpp
+  work.cpp
 )
 add_dependencies(gray_suite gray_build_info)
 target_include_directories(gray_suite PUBLIC ..)
 target_compile_definitions(gray_suite PRIVATE ${GRAY_HIGHWAY_DEFINITIONS})
 target_link_libraries(gray_suite
   PUBLIC gray::gray benchmark::benchmark
-  PRIVATE fmt::fmt hwy::hwy Threads::Threads
+  PRIVATE fmt::fmt hwy::hwy OpenMP::OpenMP_CXX Threads::Threads
 )
 
 add_executable(bench_gray main.cpp)

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "suite/row.hpp"
+#include "suite/family.hpp"
 
 namespace gray::suite {
 

@@ -2,12 +2,12 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
 
 #include "gray/error.hpp"
@@ -21,6 +21,8 @@ void print_help() {
       "bench_gray [--gray_n=N,N,...]    sizes from 1 to 32, in place of the usual ones\n"
       "           [--gray_simd=TARGET]  force a SIMD target; see `gray list targets`\n"
       "           [--gray_scratch=DIR]  where the file rows write; by default the current folder\n"
+      "           [--gray_describe]     for scripts/run: describe the rows, and time nothing\n"
+      "           [--gray_turns=FILE]   for scripts/run: verify and time as the file says\n"
       "and the flags of Google Benchmark:\n");
   benchmark::PrintDefaultHelp();
 }
@@ -30,18 +32,29 @@ std::optional<std::string> value_of(std::string_view word, std::string_view flag
   return std::string(word.substr(flag.size() + 1));
 }
 
-// The value that Google Benchmark will take for one of its flags, which it does not tell.
+std::string in_capitals(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
+// The value that Google Benchmark will take for one of its flags, which it does not tell. The last
+// on the command line counts, and else the environment's.
 std::optional<std::string> library_flag(std::span<char*> words, const std::string& name) {
   const std::string flag = "--benchmark_" + name;
-  std::string variable = flag.substr(2);
-  for (char& c : variable) c = static_cast<char>(std::toupper(c));
-  std::optional<std::string> latest;
-  if (const char* const value = std::getenv(variable.c_str())) latest = value;
-  for (const char* const word : words) {
-    if (const auto value = value_of(word, flag)) latest = value;
-    if (word == flag) latest = "";
+  for (auto word = words.rbegin(); word != words.rend(); ++word) {
+    if (*word == flag) return "";
+    if (auto value = value_of(*word, flag)) return value;
   }
-  return latest;
+  const char* const value = std::getenv(in_capitals("benchmark_" + name).c_str());
+  if (value == nullptr) return std::nullopt;
+  return value;
+}
+
+// By Google Benchmark's rule, in which a lone sign is false and an empty value is true.
+bool means_true(const std::string& value) {
+  if (value.size() == 1 && std::isalnum(static_cast<unsigned char>(value[0])) == 0) return false;
+  const std::set<std::string> falsehoods{"0", "F", "N", "FALSE", "NO", "OFF"};
+  return !falsehoods.contains(in_capitals(value));
 }
 
 std::vector<int> parse_sizes(const std::string& list) {
@@ -68,6 +81,10 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
       force_simd_target(*target);
     } else if (const auto folder = value_of(word, "--gray_scratch")) {
       settings.scratch = *folder;
+    } else if (const auto path = value_of(word, "--gray_turns")) {
+      turns_ = path;
+    } else if (word == std::string_view("--gray_describe")) {
+      describes_ = true;
     } else {
       passed.push_back(word);
     }
@@ -75,10 +92,9 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
   if (!std::filesystem::is_directory(settings.scratch)) {
     throw Error(fmt::format("--gray_scratch: {} is not a folder", quote(settings.scratch)));
   }
-  const std::string listing = library_flag(words, "list_tests").value_or("false");
-  lists_only_ = listing.find_first_of("0fFnN") != 0 && listing != "off";
-  writes_csv_ =
-      library_flag(words, "format") == "csv" || library_flag(words, "out_format") == "csv";
+  lists_only_ = means_true(library_flag(words, "list_tests").value_or("false"));
+  format_ = library_flag(words, "format").value_or("console");
+  out_format_ = library_flag(words, "out_format").value_or("json");
 
   std::string out_flag = "--benchmark_out=";  // the last one counts
   if (const std::string out = library_flag(words, "out").value_or("");
@@ -101,11 +117,8 @@ void Flags::save_results() {
   if (!out_) return;
   std::ostringstream text;
   text << std::ifstream(descriptor_path(results_.fd())).rdbuf();
-  // Even a file in memory obeys the file-size limit.
-  rlimit limit{};
-  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && text.view().size() >= limit.rlim_cur) {
-    throw_errno("cannot write to", out_->destination().name, EFBIG);
-  }
+  // Even a file in memory obeys the limit, so text that has reached it was cut short.
+  check_file_size_limit(out_->destination(), text.view().size() + 1);
   write_all(out_->destination(), text.view());
   out_->commit();
 }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "gray/output_file.hpp"
-#include "suite/row.hpp"
+#include "suite/family.hpp"
 
 namespace gray::suite {
 
@@ -14,7 +14,11 @@ class Flags {
   Flags(std::span<char*> words, Settings& settings);
 
   bool lists_only() const { return lists_only_; }
-  bool writes_csv() const { return writes_csv_; }
+  bool describes() const { return describes_; }
+  const std::optional<std::string>& turns() const { return turns_; }
+  bool writes_csv() const { return format_ == "csv" || out_format_ == "csv"; }
+  bool prints_json() const { return format_ == "json"; }
+  bool saves_json() const { return out_ && out_format_ == "json"; }
 
   /// Puts the results at --benchmark_out, if that was given. Google Benchmark would empty the file
   /// before it ran anything, and never looks for write errors; so it writes to memory instead.
@@ -24,7 +28,10 @@ class Flags {
   std::optional<OutputFile> out_;
   File results_;
   bool lists_only_ = false;
-  bool writes_csv_ = false;
+  bool describes_ = false;
+  std::optional<std::string> turns_;
+  std::string format_;
+  std::string out_format_;
 };
 
 }  // namespace gray::suite

@@ -8,15 +8,21 @@
 
 #include <csignal>
 #include <future>
+#include <optional>
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
+#include "gray/threads.hpp"
 
 namespace gray::suite {
 namespace {
 
 constexpr std::size_t read_bytes = 128 * kib;             // as cat(1) reads
 constexpr std::uint64_t most_file_bytes = 8'000'000'000;  // n=28
+constexpr std::size_t sample_bytes = 33;                  // a whole line, at any n
+
+// Whether some bytes are right for their offset in the output.
+using Belongs = std::function<bool(std::uint64_t offset, std::span<const char> text)>;
 
 // One use of an outlet.
 class Opened {
@@ -71,19 +77,16 @@ class Opened {
 };
 
 // A process, not a thread: its CPU time is not the writer's, and the writer's changes to its own
-// page tables must not interrupt it.
+// page tables must not interrupt it. It counts the bytes, and looks at the last few of each read.
 class PipeReader {
  public:
-  PipeReader(Opened& pipe, std::uint64_t bytes) : pipe_(pipe), pid_(fork()) {
+  PipeReader(Opened& pipe, std::uint64_t bytes, const Belongs& belongs)
+      : pipe_(pipe), pid_(fork()) {
     if (pid_ < 0) throw_errno("cannot start", "the pipe's reader");
     team_.spread(pid_ == 0 ? 1 : 0);
     if (pid_ == 0) {
       pipe.abandon();
-      alignas(4096) static std::array<char, read_bytes> buffer;
-      for (ssize_t got = 0; (got = read(pipe.reading.fd(), buffer.data(), read_bytes)) > 0;) {
-        bytes -= got;
-      }
-      _exit(bytes == 0 ? 0 : 1);
+      _exit(read_all(pipe.reading.fd(), bytes, belongs) ? 0 : 1);
     }
     pipe.reading = File();
   }
@@ -101,6 +104,19 @@ class PipeReader {
   }
 
  private:
+  static bool read_all(int fd, std::uint64_t bytes, const Belongs& belongs) {
+    alignas(4096) static std::array<char, read_bytes> buffer;
+    std::uint64_t total = 0;
+    bool right = true;
+    for (ssize_t got = 0; (got = read(fd, buffer.data(), read_bytes)) > 0;) {
+      const auto sample =
+          std::span(buffer).first(got).last(std::min<std::size_t>(got, sample_bytes));
+      total += got;
+      right &= belongs(total - sample.size(), sample);
+    }
+    return right && total == bytes;
+  }
+
   Opened& pipe_;
   Team team_;
   pid_t pid_;
@@ -122,9 +138,29 @@ void warm_page_cache(const Outlet& outlet, std::uint64_t bytes) {
   }
 }
 
-bool has_size(const File& file, std::uint64_t bytes) {
+// Only where no file has been given back a moment ago, since it doubles the time that a row takes.
+void keep_page_cache_warm(const Outlet& outlet, std::uint64_t bytes) {
+  using Clock = Stopwatch::Clock;
+  static Clock::time_point cold_from;
+  static std::uint64_t warm_bytes = 0;
+  if (Clock::now() > cold_from || bytes > warm_bytes) warm_page_cache(outlet, bytes);
+  warm_bytes = bytes;
+  cold_from = Clock::now() + std::chrono::milliseconds(500);
+}
+
+bool holds(const File& file, std::uint64_t bytes, const Belongs& belongs) {
+  constexpr std::uint64_t samples = 16;
   struct stat status {};
-  return fstat(file.fd(), &status) == 0 && static_cast<std::uint64_t>(status.st_size) == bytes;
+  bool right = fstat(file.fd(), &status) == 0 && std::cmp_equal(status.st_size, bytes);
+  std::array<char, sample_bytes> buffer{};
+  const auto sample = std::span(buffer).first(std::min<std::uint64_t>(bytes, sample_bytes));
+  posix_fadvise(file.fd(), 0, 0, POSIX_FADV_RANDOM);  // or each sample would read far ahead
+  for (std::uint64_t i = 0; right && i <= samples; ++i) {
+    const std::uint64_t offset = (bytes - sample.size()) * i / samples;
+    const ssize_t got = pread(file.fd(), sample.data(), sample.size(), static_cast<off_t>(offset));
+    right = got == std::ssize(sample) && belongs(offset, sample);
+  }
+  return right;
 }
 
 }  // namespace
@@ -141,6 +177,15 @@ std::string_view Outlet::name() const {
   return names.at(static_cast<std::size_t>(kind));
 }
 
+std::string_view Outlet::in_words() const {
+  constexpr std::array words{"/dev/null (never read)", "a pipe", "a file", "a synced file"};
+  return words.at(static_cast<std::size_t>(kind));
+}
+
+std::string Outlet::ceiling() const {
+  return fmt::format("limit/{}", kind == Kind::null ? "store_l2" : name());
+}
+
 void require_outlet(const Outlet& outlet, std::uint64_t bytes, const Produce& probe) {
   if (outlet.is_file() && bytes > most_file_bytes) {
     throw Unavailable(fmt::format("it would write {} to disk, and file rows stop at {}",
@@ -148,6 +193,7 @@ void require_outlet(const Outlet& outlet, std::uint64_t bytes, const Produce& pr
   }
   const Opened opened(outlet);
   if (outlet.is_file()) require_free_space(opened.reading.fd(), "the scratch file", bytes);
+  if (outlet.kind == Outlet::Kind::pipe) require_large_pipe(opened.destination());
   probe(opened.destination());
 }
 
@@ -170,25 +216,41 @@ void read_back(const Outlet& outlet, const Produce& produce, const Inspect& insp
   if (outlet.is_file()) inspect_all(opened.reading.fd(), inspect);
 }
 
-void time_outlet(benchmark::State& state, const Outlet& outlet, std::uint64_t bytes,
-                 const Produce& produce) {
-  if (outlet.is_file()) warm_page_cache(outlet, bytes);
-  while (state.KeepRunning()) {
-    state.PauseTiming();
-    {
-      Opened opened(outlet);
-      std::optional<PipeReader> reader;
-      if (outlet.kind == Outlet::Kind::pipe) reader.emplace(opened, bytes);
-      state.ResumeTiming();
-      produce(opened.destination());
-      opened.close();
-      const bool all_read = !reader || reader->got_everything();
-      state.PauseTiming();
-      if (!all_read || (outlet.is_file() && !has_size(opened.reading, bytes))) {
-        throw Error(fmt::format("wrong result: the sink did not get {} bytes", bytes));
-      }
-    }
-    state.ResumeTiming();
+struct OutletWork::Delivery {
+  Delivery(const Outlet& outlet, std::uint64_t size, Belongs sampler)
+      : opened(outlet), to(opened.destination()), bytes(size), belongs(std::move(sampler)) {
+    if (outlet.kind == Outlet::Kind::pipe) reader.emplace(opened, bytes, belongs);
+  }
+
+  Opened opened;
+  Destination to;
+  std::uint64_t bytes;
+  Belongs belongs;
+  std::optional<PipeReader> reader;
+  bool read_rightly = true;
+};
+
+OutletWork::OutletWork(Outlet outlet) : outlet_(std::move(outlet)) {}
+OutletWork::~OutletWork() = default;
+
+void OutletWork::prepare(Ranks lines) {
+  if (outlet_.is_file()) keep_page_cache_warm(outlet_, bytes_of(lines));
+  delivery_ = std::make_unique<Delivery>(outlet_, bytes_of(lines),
+                                         std::bind_front(&OutletWork::belongs, this, lines));
+}
+
+void OutletWork::run(Ranks lines, Stopwatch& watch) {
+  produce(lines, delivery_->to, watch);
+  if (outlet_.kind != Outlet::Kind::null) delivery_->opened.close();
+  if (delivery_->reader) delivery_->read_rightly = delivery_->reader->got_everything();
+}
+
+void OutletWork::check(Ranks /*lines*/) {
+  const std::unique_ptr<Delivery> done = std::move(delivery_);
+  const bool right = outlet_.is_file() ? holds(done->opened.reading, done->bytes, done->belongs)
+                                       : done->read_rightly;
+  if (!right) {
+    throw Error(fmt::format("wrong result: the sink did not get the right {} bytes", done->bytes));
   }
 }
 

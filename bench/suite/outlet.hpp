@@ -1,11 +1,11 @@
-// The sinks of the I/O rows, set up afresh for each iteration and gone after it.
+// The sinks of the I/O rows, set up afresh for each iteration or slice and gone after it.
 #pragma once
 
 #include <array>
 #include <vector>
 
 #include "gray/file.hpp"
-#include "suite/row.hpp"
+#include "suite/work.hpp"
 
 namespace gray::suite {
 
@@ -21,6 +21,9 @@ struct Outlet {
   std::string scratch;
 
   std::string_view name() const;
+  std::string_view in_words() const;
+  /// The row that bounds it.
+  std::string ceiling() const;
   bool is_file() const { return kind == Kind::file || kind == Kind::synced; }
 };
 
@@ -36,9 +39,33 @@ void require_outlet(const Outlet& outlet, std::uint64_t bytes, const Produce& pr
 /// Produces once, and shows `inspect` all that arrived, in order. Nothing arrives at null.
 void read_back(const Outlet& outlet, const Produce& produce, const Inspect& inspect);
 
-/// The timing loop. Throws unless exactly `bytes` arrive each time.
-void time_outlet(benchmark::State& state, const Outlet& outlet, std::uint64_t bytes,
-                 const Produce& produce);
+/// Timed work that sends lines to an outlet. A step is a line.
+class OutletWork : public Work {
+ public:
+  explicit OutletWork(Outlet outlet);
+  ~OutletWork() override;
+
+  void prepare(Ranks lines) final;
+  void run(Ranks lines, Stopwatch& watch);
+  /// Throws unless the right number of bytes arrived, and those that it samples are right.
+  void check(Ranks lines) final;
+
+ private:
+  struct Delivery;
+
+  virtual void produce(Ranks lines, const Destination& to, Stopwatch& watch) = 0;
+  virtual std::uint64_t bytes_of(Ranks lines) const = 0;
+  /// Whether `text` belongs at that offset of those lines. It may not allocate: a forked process
+  /// calls it.
+  virtual bool belongs(Ranks lines, std::uint64_t offset, std::span<const char> text) const = 0;
+
+  Outlet outlet_;
+  std::unique_ptr<Delivery> delivery_;
+};
+
+/// The lines in a slice of a row that delivers, which has a sink of its own. Setting that up costs
+/// about a millisecond, whatever is sent.
+inline constexpr Rank lines_a_slice = 1 << 21;
 
 struct Pipe {
   Pipe();

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include "gray/emit.hpp"
 #include "suite/reference.hpp"
 
 namespace gray::suite {
@@ -30,45 +29,109 @@ class Witness final : public Writer {
   std::span<char> loan_;
 };
 
-int threads_for(const OutputJob& job, const WriterKind& writer) {
-  return job.may_use_threads && writer.threaded ? std::min(available_threads(), max_threads) : 1;
+// Tells the stopwatch of the lines that pass.
+class Meter final : public Writer {
+ public:
+  Meter(Writer& writer, std::size_t line_bytes, Stopwatch& watch)
+      : writer_(writer), line_bytes_(line_bytes), watch_(watch) {}
+
+  std::span<char> acquire(std::size_t wanted) override { return writer_.acquire(wanted); }
+  void commit(std::size_t used) override {
+    writer_.commit(used);
+    lines_ += static_cast<std::uint32_t>(used) / line_bytes_;
+    watch_.reached(lines_);
+  }
+  void finish() override { writer_.finish(); }
+
+ private:
+  Writer& writer_;
+  std::uint32_t line_bytes_;  // narrow, since a 64-bit division is slow on some CPUs
+  Stopwatch& watch_;
+  Rank lines_ = 0;
+};
+
+// The last slice has the closing line.
+Ranks lines_of(int n, Ranks steps) {
+  return {steps.first, steps.end == state_count(n) ? closed_walk(n).end : steps.end};
 }
+
+class Output : public OutletWork {
+ public:
+  explicit Output(const OutputJob& job) : OutletWork(job.outlet), job_(job), feed_(job.feed()) {}
+
+  std::string label() const override {
+    return fmt::format("writer={} threads={}{}", writer_, job_.threads + helpers_.value_or(0),
+                       job_.outlet.kind == Outlet::Kind::null ? " (never read)" : "");
+  }
+
+ private:
+  void produce(Ranks steps, const Destination& to, Stopwatch& watch) override {
+    const OpenWriter opened = job_.open(to, {.total_bytes = bytes_of(steps)});
+    feed_(lines_of(job_.n, steps), *opened.writer, watch);
+    writer_ = opened.kind->name;
+    if (!helpers_) helpers_ = opened.writer->helper_threads();  // once, since asking takes time
+  }
+
+  std::uint64_t bytes_of(Ranks steps) const override {
+    return lines_of(job_.n, steps).size() * (job_.n + 1);
+  }
+
+  bool belongs(Ranks steps, std::uint64_t offset, std::span<const char> text) const override {
+    return is_walk_text(job_.n, steps.first * (job_.n + 1) + offset, text);
+  }
+
+  OutputJob job_;
+  Feed feed_;
+  std::string_view writer_;
+  std::optional<int> helpers_;
+};
 
 void verify_output(const OutputJob& job, WriterOptions options) {
   ExpectedText expected(job.n);
   const auto produce = [&](const Destination& to) {
     const OpenWriter opened = job.open(to, options);
     Witness witness(*opened.writer, expected);
-    job.feed(job.outlet.kind == Outlet::Kind::null ? witness : *opened.writer,
-             threads_for(job, *opened.kind));
+    Stopwatch unused;
+    job.feed()(closed_walk(job.n), job.outlet.kind == Outlet::Kind::null ? witness : *opened.writer,
+               unused);
   };
   read_back(job.outlet, produce, [&](std::span<const char> text) { expected.compare_next(text); });
   expected.finish();
 }
 
-void time_output(benchmark::State& state, const OutputJob& job, WriterOptions options) {
-  const WriterKind* used = nullptr;
-  time_outlet(state, job.outlet, *options.total_bytes, [&](const Destination& to) {
-    const OpenWriter opened = job.open(to, options);
-    used = opened.kind;
-    job.feed(*opened.writer, threads_for(job, *used));
-  });
-  state.SetLabel(fmt::format("{}writer={} threads={}{}", job.label, used->name,
-                             threads_for(job, *used),
-                             job.outlet.kind == Outlet::Kind::null ? " (never read)" : ""));
-}
-
 }  // namespace
 
-Row output_row(std::string name, const OutputJob& job) {
+void Discard::append(std::span<const char> text) { bytes += text.size(); }
+
+Feed emitting(const Emission& emission) {
+  return [emission](Ranks lines, Writer& writer, Stopwatch& watch) {
+    Emission part = emission;
+    part.ranks = lines;
+    Meter meter(writer, part.spelling.line_bytes(), watch);
+    emit(part, watch.listens() ? meter : writer);
+  };
+}
+
+Row output_row(std::string name, Plans plans, const OutputJob& job) {
   const std::uint64_t bytes = text_size({job.n}, 0, closed_walk(job.n));
   const WriterOptions options{.total_bytes = bytes};
+  // /dev/null has no steady state to reach, so there one writer goes on from slice to slice.
+  const bool delivers = job.outlet.kind != Outlet::Kind::null;
+  const Rank steps = state_count(job.n);
   return {
       .name = std::move(name),
       .n = job.n,
-      .items = state_count(job.n),
+      .items = steps,
       .bytes = bytes,
+      .label = job.label,
+      .plans = plans,
+      .threads = job.threads,
       .wall_clock = true,
+      .delivers = delivers,
+      .slicing = {.steps = steps,
+                  .least = delivers ? std::min(steps, job.slice_lines) : std::min<Rank>(steps, 256),
+                  .seeks = delivers,
+                  .kinds = delivers ? Kinds::one : Kinds::ruler},
       .require =
           [=] {
             require_reference(job.n);
@@ -76,7 +139,7 @@ Row output_row(std::string name, const OutputJob& job) {
                            [&](const Destination& to) { job.open(to, options); });
           },
       .verify = [=] { verify_output(job, options); },
-      .time = [=](benchmark::State& state) { time_output(state, job, options); },
+      .start = starter<Output>(job),
   };
 }
 

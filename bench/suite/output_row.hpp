@@ -1,21 +1,45 @@
 // What the `write` and `emit` rows share: the text of a walk, through a writer, into an outlet.
 #pragma once
 
+#include "gray/emit.hpp"
 #include "suite/outlet.hpp"
+#include "suite/row.hpp"
 
 namespace gray::suite {
+
+/// Writes those lines of the closed walk, and finishes the writer.
+using Feed = std::function<void(Ranks lines, Writer&, Stopwatch&)>;
+
+/// The feed that is gray::emit.
+Feed emitting(const Emission& emission);
 
 struct OutputJob {
   int n;
   Outlet outlet;
   /// Opens the writer, or throws Unavailable.
   std::function<OpenWriter(const Destination&, WriterOptions)> open;
-  /// Writes the closed walk on up to that many threads, and finishes the writer.
-  std::function<void(Writer&, int threads)> feed;
-  bool may_use_threads = true;
+  /// Makes the feed, outside the clock.
+  std::function<Feed()> feed;
+  int threads = 1;  ///< That the feed uses.
+  Rank slice_lines = lines_a_slice;
   std::string label{};  ///< The writer, its threads and the sink's habits are added.
 };
 
-Row output_row(std::string name, const OutputJob& job);
+Row output_row(std::string name, Plans plans, const OutputJob& job);
+
+/// Counts what is appended, and does nothing with it. `append` is out of line, so that calling it
+/// costs what calling a real writer does.
+class Discard final : public Writer {
+ public:
+  std::span<char> acquire(std::size_t /*wanted*/) override { return room_; }
+  void commit(std::size_t used) override { bytes += used; }
+  void append(std::span<const char> text) override;
+  void finish() override {}
+
+  std::uint64_t bytes = 0;
+
+ private:
+  std::array<char, min_buffer_bytes> room_{};
+};
 
 }  // namespace gray::suite

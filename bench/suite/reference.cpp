@@ -6,7 +6,6 @@
 #include <future>
 #include <set>
 
-#include "gray/core.hpp"
 #include "gray/emit.hpp"
 #include "gray/error.hpp"
 #include "gray/verify.hpp"
@@ -60,6 +59,30 @@ void require_reference(int n, const Strategy* strategy, std::uint64_t more) {
   require_memory(state_count(n) / 8 + more, "the row");
 }
 
+void throw_wrong_state(Rank rank, State found) {
+  throw Error(
+      fmt::format("wrong result: the state at rank {} is {}, not {}", rank, found, encode(rank)));
+}
+
+void throw_wrong_end(Ranks ranks, Rank reached) {
+  throw Error(fmt::format("wrong result: {} states, not {}", reached - ranks.first, ranks.size()));
+}
+
+bool is_walk_text(int n, std::uint64_t offset, std::span<const char> text) {
+  Rank rank = offset / (n + 1);
+  int bit = n - 1 - static_cast<int>(offset % (n + 1));
+  bool right = true;
+  for (const char letter : text) {
+    const State state = encode(static_cast<State>(rank) & state_mask(n));
+    right &= letter == (bit < 0 ? '\n' : "OX"[state >> bit & 1]);
+    if (bit-- < 0) {
+      bit = n - 1;
+      ++rank;
+    }
+  }
+  return right;
+}
+
 ExpectedStates::ExpectedStates(int n) : n_(n), blocks_seen_(state_count(n) / block_size(n)) {
   certify_states(n);
 }
@@ -73,20 +96,11 @@ void ExpectedStates::compare(Rank first, std::span<const State> block) {
   State differences = 0;
   auto rank = static_cast<State>(first);
   for (const State state : block) differences |= state ^ encode(rank++);
-  if (differences != 0) {
-    Rank at = first;
-    while (block[at - first] == encode(at)) ++at;
-    throw Error(fmt::format("wrong result: the state at rank {} is {}, not {}", at,
-                            block[at - first], encode(at)));
-  }
+  for (Rank i = 0; differences != 0; ++i) expect_state(first + i, block[i]);
   taken_ += block.size();
 }
 
-void ExpectedStates::finish() const {
-  if (taken_ != state_count(n_)) {
-    throw Error(fmt::format("wrong result: {} states, not {}", taken_.load(), state_count(n_)));
-  }
-}
+void ExpectedStates::finish() const { expect_end({0, state_count(n_)}, taken_); }
 
 ExpectedText::ExpectedText(int n)
     : n_(n),

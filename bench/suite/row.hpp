@@ -1,28 +1,33 @@
-// A row of the suite, and the families that make rows.
+// A row of the suite: its work, the check of that work, and how it may be cut into slices.
 #pragma once
 
-#include <benchmark/benchmark.h>
+#include <optional>
 
-#include <functional>
-#include <string>
-#include <vector>
-
-#include "gray/encoder.hpp"
-#include "gray/strategy.hpp"
-#include "gray/writer.hpp"
+#include "suite/work.hpp"
 
 namespace gray::suite {
 
-struct Settings {
-  std::span<const Strategy> strategies = gray::strategies();
-  std::span<const Encoder> encoders = gray::encoders();
-  std::span<const WriterKind> writers = gray::writers();
-  std::vector<int> sizes{};   ///< From --gray_n. They replace every family's own.
-  std::string scratch = ".";  ///< The folder for the file rows.
+/// Who takes a row.
+struct Plans {
+  bool listed = true;  ///< bench_gray, run by itself.
+  bool full = true;    ///< scripts/run.
+  bool quick = true;   ///< scripts/run --quick.
+};
 
-  std::vector<int> sizes_or(const std::vector<int>& own) const {
-    return sizes.empty() ? own : sizes;
-  }
+/// Slices are compared only with others of their kind, which do the same work.
+enum class Kinds {
+  one,    ///< All are alike.
+  ruler,  ///< By the highest bit that flips as the slice begins. The last is a kind by itself.
+  ones,   ///< By how many bits of the slice's number are set.
+};
+
+/// Every number is a power of two.
+struct Slicing {
+  Rank steps = 1;     ///< In the whole work. With one step it cannot be cut.
+  Rank least = 1;     ///< In a slice.
+  Rank settling = 0;  ///< Steps that bring the caches to their steady state, if that takes long.
+  bool seeks = true;  ///< If not, it is always run from step 0, and tells the stopwatch of its way.
+  Kinds kinds = Kinds::ruler;
 };
 
 struct Row {
@@ -31,47 +36,48 @@ struct Row {
   std::uint64_t items = 0;  ///< States in one iteration.
   std::uint64_t bytes = 0;  ///< Bytes in one iteration, if it makes any.
   std::string label{};
+  Plans plans{};
+  int threads = 1;  ///< Of OpenMP. With any fewer the row is unavailable.
   /// For threads and I/O: rates by the wall clock, and the CPU time of all threads.
   bool wall_clock = false;
+  /// Whether its bytes reach a pipe or a file. Each run then needs a prepare() and a check().
+  bool delivers = false;
+  Slicing slicing{};
+  /// For a ceiling that is the fastest of several rows, their names.
+  std::vector<std::string> means{};
 
   /// Throws Unavailable if the row cannot run here. Optional.
   std::function<void()> require{};
-  /// Does the timed work once, checks all that it produces, and throws if it is wrong.
+  /// Does the whole work once, checks all that it produces, and throws if it is wrong.
   std::function<void()> verify;
-  /// The timing loop. It may set a label and counters of its own.
-  std::function<void(benchmark::State&)> time;
+  Start start;
+
+  /// With the suffix that Google Benchmark adds.
+  std::string full_name() const { return name + (wall_clock ? "/process_time/real_time" : ""); }
+  /// Why it cannot run here.
+  std::optional<std::string> obstacle() const;
 };
-
-/// A timing loop around `work()`.
-template <class Work>
-auto repeat(Work work) {
-  return [work](benchmark::State& state) {
-    while (state.KeepRunning()) work();
-  };
-}
-
-/// Makes the compiler finish every store so far, as if something then read the memory.
-template <class T>
-void keep(T* memory) {
-  benchmark::DoNotOptimize(memory);
-  benchmark::ClobberMemory();
-}
-
-/// Names the SIMD target for a contestant that uses it, so that scalar code never passes for SIMD.
-std::string simd_label(bool uses_simd);
 
 using Rows = std::vector<Row>;
 
-// One file each.
-void add_walk_rows(const Settings& settings, Rows& rows);
-void add_table_rows(const Settings& settings, Rows& rows);
-void add_parallel_rows(const Settings& settings, Rows& rows);
-void add_subset_sum_rows(const Settings& settings, Rows& rows);
-void add_search_rows(const Settings& settings, Rows& rows);
-void add_encode_rows(const Settings& settings, Rows& rows);
-void add_write_rows(const Settings& settings, Rows& rows);
-void add_emit_rows(const Settings& settings, Rows& rows);
-void add_limit_io_rows(const Settings& settings, Rows& rows);
-void add_limit_store_rows(const Settings& settings, Rows& rows);
+/// While it lasts, a row's threads are awake on CPUs of their own. Then they stop, since idle ones
+/// would spin on into the next row.
+class ThreadsAwake {
+ public:
+  explicit ThreadsAwake(const Row& row);
+  ThreadsAwake(const ThreadsAwake&) = delete;
+  ThreadsAwake& operator=(const ThreadsAwake&) = delete;
+  ~ThreadsAwake();
+
+ private:
+  int threads_;
+};
+
+/// Adds a ceiling, and the rows `means` of which it is the fastest. scripts/run times them all;
+/// bench_gray alone picks one by a short trial.
+void add_ceiling(Rows& rows, const std::string& name, Rows means);
+
+/// Names the SIMD target for a contestant that uses it, so that scalar code never passes for SIMD.
+std::string simd_label(bool uses_simd);
 
 }  // namespace gray::suite

@@ -8,7 +8,7 @@
 namespace gray::suite {
 namespace {
 
-class ReuseWriter final : public Writer {
+class ReuseWriter final : public Copying<ReuseWriter> {
  public:
   explicit ReuseWriter(Destination to) : to_(std::move(to)) { require_splicing(to_); }
 
@@ -17,7 +17,7 @@ class ReuseWriter final : public Writer {
     return batch().subspan(used_);
   }
   void commit(std::size_t used) override { used_ += used; }
-  void finish() override {
+  [[gnu::noinline]] void finish() override {
     splice_all(to_, batch().first(std::exchange(used_, 0)));
     ++turn_;
   }

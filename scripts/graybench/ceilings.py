@@ -1,34 +1,56 @@
-"""Which `limit/` row of bench_gray bounds which other row, in bytes per second."""
+"""Rates by the wall clock, and the one definition of a row's share of its ceiling."""
 
+from dataclasses import dataclass
+
+from graybench.families import BYTES, catalogue_of
 from graybench.results import Benchmark, Results
-
-_BY_FAMILY = {
-    "walk": "limit/store_l1",
-    "parallel": "limit/store_l1",
-    "encode": "limit/store_l1",
-    "table": "limit/store_ram",
-}
-_BY_SINK = {
-    "null": "limit/store_l2",
-    "pipe": "limit/pipe",
-    "file": "limit/file",
-    "synced": "limit/synced",
-}
+from graybench.stats import Interval, ratio
 
 
-def ceiling_name(name: str) -> str | None:
-    """The short name of a row's ceiling, if it has one."""
-    match name.split("/"):
-        case ["emit" | "write", _, sink, *_]:
-            return _BY_SINK.get(sink)
-        case parts:
-            return _BY_FAMILY.get(parts[0])
+def rates(benchmark: Benchmark, unit: str) -> list[float]:
+    """Each repetition's rate per second of real time, whichever clock the row is timed by.
+
+    It counts bytes, or items, or with no unit whole iterations.
+    """
+    key = "bytes_per_second" if unit == BYTES else "items_per_second"
+    every = (
+        (point.counters.get(key, 0) * point.time(benchmark.clock) if unit else 1) / point.real_time
+        for point in benchmark.points
+        if point.real_time > 0
+    )
+    return [rate for rate in every if rate > 0]
 
 
-def share_of_ceiling(benchmark: Benchmark, results: Results) -> float | None:
-    """A row's rate as a fraction of its ceiling's in the same run, if both were measured."""
-    name = ceiling_name(benchmark.name)
-    ceiling = results.find(name) if name else None
-    limit = ceiling.counter("bytes_per_second") if ceiling else None
-    rate = benchmark.counter("bytes_per_second")
-    return rate / limit if rate and limit else None
+@dataclass(frozen=True)
+class Ceiling:
+    benchmark: Benchmark
+    copies: int
+
+    @property
+    def name(self) -> str:
+        return self.benchmark.name + (f" x {self.copies}" if self.copies > 1 else "")
+
+    def rates(self, unit: str) -> list[float]:
+        return [self.copies * rate for rate in rates(self.benchmark, unit)]
+
+
+class Ceilings:
+    """Those of one result file."""
+
+    def __init__(self, results: Results) -> None:
+        self._catalogue = catalogue_of(results)
+        self._measured = {benchmark.name: benchmark for benchmark in results.measured}
+
+    def over(self, row: Benchmark) -> Ceiling | None:
+        """The row's ceiling, if it has one and that was measured."""
+        entry = self._catalogue.entry(row.name)
+        limit = self._measured.get(entry.job.ceiling) if entry else None
+        if not entry or not limit or not rates(limit, entry.family.unit):
+            return None
+        return Ceiling(limit, entry.job.ceiling_copies)
+
+    def share(self, row: Benchmark) -> Interval | None:
+        """The row's bytes a second over its ceiling's, in the same run."""
+        ceiling = self.over(row)
+        own, most = rates(row, BYTES), ceiling.rates(BYTES) if ceiling else []
+        return ratio(own, most) if own and most else None

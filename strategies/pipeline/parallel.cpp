@@ -23,28 +23,48 @@ void require_walkable(const Strategy& strategy, int n, Ranks ranks) {
   if (strategy.memory != nullptr) require_memory(strategy.memory(n, ranks), strategy.name);
 }
 
-void walk_in_parallel(const Strategy& strategy, int n, int threads,
-                      const std::function<void(Rank, std::span<const State>)>& consume) {
-  require_bits(n);
+void require_parallel(const Strategy& strategy, int threads) {
   if (threads < 1) throw Error("a walk needs at least one thread");
   if (!strategy.can_seek) {
     throw Error(fmt::format("strategy {} cannot seek, so it runs on one thread", strategy.name));
   }
+}
+
+void walk_in_parallel(const Strategy& strategy, int n, int threads,
+                      const std::function<void(Rank, std::span<const State>)>& consume) {
+  require_bits(n);
+  walk_in_parallel(strategy, n, {0, state_count(n)}, threads, consume);
+}
+
+void walk_in_parallel(const Strategy& strategy, int n, Ranks ranks, int threads,
+                      const std::function<void(Rank, std::span<const State>)>& consume) {
+  require_parallel(strategy, threads);
+  require_walkable(strategy, n, ranks);
+  if (covering_blocks(n, ranks).size() != ranks.size()) {
+    throw Error(fmt::format("ranks {} to {} are not whole blocks of {} states", ranks.first,
+                            ranks.end, block_size(n)));
+  }
   // Many pieces, taken as threads come free: equal shares would wait for the slowest core.
-  const Rank piece = std::max<Rank>(block_size(n), state_count(n) / std::bit_ceil(128U * threads));
+  const Rank pieces = std::bit_ceil(32U * threads);
+  const Rank piece = std::max<Rank>(block_size(n), std::bit_floor(ranks.size() / pieces));
   FirstFailure failure;
   const Team team;
 #pragma omp parallel num_threads(threads)
   {
     team.spread();
 #pragma omp for schedule(dynamic) nowait
-    for (Rank first = 0; first < state_count(n); first += piece) {
+    for (Rank first = ranks.first; first < ranks.end; first += piece) {
       failure.guard([&] {
-        BufferSink sink([&consume, rank = first](std::span<const State> block) mutable {
-          consume(rank, block);
-          rank += block.size();
+        const Rank end = std::min(first + piece, ranks.end);
+        Rank rank = first;
+        BufferSink sink([&consume, &rank](std::span<const State> block) {
+          consume(std::exchange(rank, rank + block.size()), block);
         });
-        strategy.walk(n, {first, first + piece}, sink);
+        strategy.walk(n, {first, end}, sink);
+        if (rank != end) {
+          throw Error(
+              fmt::format("wrong result: {} ended at rank {}, not {}", strategy.name, rank, end));
+        }
       });
     }
   }

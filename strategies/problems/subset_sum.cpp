@@ -9,7 +9,6 @@
 
 #include "gray/core.hpp"
 #include "gray/error.hpp"
-#include "gray/state.hpp"
 #include "problems/subset_sum_simd.hpp"
 
 namespace gray {
@@ -40,16 +39,22 @@ struct Tally {
   std::uint64_t hits;
 };
 
-std::uint64_t count_from_scratch(const SubsetSum& problem) {
+std::int32_t sum_of(const SubsetSum& problem, Rank subset) {
+  std::int32_t sum = 0;
+  for (; subset != 0; subset &= subset - 1) sum += problem.weights[std::countr_zero(subset)];
+  return sum;
+}
+
+std::uint64_t count_each(const SubsetSum& problem, Ranks subsets) {
   std::uint64_t hits = 0;
-  for (Rank subset = 0; subset < state_count(bits_of(problem)); ++subset) {
-    std::int32_t sum = 0;
-    for (Rank rest = subset; rest != 0; rest &= rest - 1) {
-      sum += problem.weights[std::countr_zero(rest)];
-    }
-    hits += sum == problem.target;
+  for (Rank subset = subsets.first; subset < subsets.end; ++subset) {
+    hits += sum_of(problem, subset) == problem.target;
   }
   return hits;
+}
+
+std::uint64_t count_from_scratch(const SubsetSum& problem) {
+  return count_each(problem, {0, state_count(bits_of(problem))});
 }
 
 std::uint64_t count_by_xor(const SubsetSum& problem) {
@@ -101,13 +106,29 @@ std::uint64_t count_by_for_each_flip(const SubsetSum& problem) {
 }
 
 constexpr std::array<SubsetSumMethod, 7> methods{{
-    {.name = "scratch", .count = count_from_scratch},
-    {.name = "xor", .count = count_by_xor},
-    {.name = "ruler", .count = count_by_ruler},
-    {.name = "loopless", .count = count_loopless},
-    {.name = "for_each_flip", .count = count_by_for_each_flip},
-    {.name = "simd", .count = count_subsets_simd, .uses_simd = true},
-    {.name = "openmp", .count = count_subsets_openmp, .uses_simd = true, .threaded = true},
+    {.name = "scratch",
+     .count = count_from_scratch,
+     .summary = "adds up each subset from nothing",
+     .count_among = count_each},
+    {.name = "xor",
+     .count = count_by_xor,
+     .summary = "finds the flip by comparing states from the formula"},
+    {.name = "ruler",
+     .count = count_by_ruler,
+     .summary = "finds the flip by counting the rank's trailing zeros"},
+    {.name = "loopless", .count = count_loopless, .summary = "finds the flip by focus pointers"},
+    {.name = "for_each_flip",
+     .count = count_by_for_each_flip,
+     .summary = "gray::for_each_flip, whose unrolled flips are constants"},
+    {.name = "simd",
+     .count = count_subsets_simd,
+     .uses_simd = true,
+     .summary = "a walk over the high weights, testing vectors of low sums"},
+    {.name = "openmp",
+     .count = count_subsets_openmp,
+     .uses_simd = true,
+     .threaded = true,
+     .summary = "simd, on every thread"},
 }};
 
 void require_within(std::int32_t value, std::int32_t most, std::string_view what) {
@@ -127,6 +148,17 @@ std::uint64_t count_subsets(const SubsetSumMethod& method, const SubsetSum& prob
   for (const std::int32_t weight : problem.weights) require_within(weight, max_weight, "a weight");
   require_within(problem.target, max_bits * max_weight, "the target");
   return method.count(problem);
+}
+
+SubsetSum subproblem(const SubsetSum& problem, Ranks subsets) {
+  return {problem.weights.first(std::countr_zero(subsets.size())),
+          problem.target - sum_of(problem, subsets.first)};
+}
+
+std::uint64_t count_subsets_among(const SubsetSumMethod& method, const SubsetSum& problem,
+                                  Ranks subsets) {
+  if (method.count_among != nullptr) return method.count_among(problem, subsets);
+  return method.count(subproblem(problem, subsets));
 }
 
 }  // namespace gray

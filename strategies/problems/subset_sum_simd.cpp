@@ -81,19 +81,15 @@ std::uint64_t count_subsets_simd(const SubsetSum& problem) {
 std::uint64_t count_subsets_openmp(const SubsetSum& problem) {
   const int n = static_cast<int>(problem.weights.size());
   const int chosen = std::clamp(n - 18, std::min(n, 2), 10);
-  const auto last_weights = problem.weights.last(chosen);
+  const Rank piece = state_count(n - chosen);
   std::uint64_t hits = 0;
   const Team team;
 #pragma omp parallel reduction(+ : hits)
   {
     team.spread();
 #pragma omp for schedule(dynamic) nowait
-    for (Rank choice = 0; choice < state_count(chosen); ++choice) {
-      SubsetSum rest{problem.weights.first(n - chosen), problem.target};
-      for (Rank bits = choice; bits != 0; bits &= bits - 1) {
-        rest.target -= last_weights[std::countr_zero(bits)];
-      }
-      hits += count_subsets_simd(rest);
+    for (Rank first = 0; first < state_count(n); first += piece) {
+      hits += count_subsets_simd(subproblem(problem, {first, first + piece}));
     }
   }
   return hits;

@@ -28,10 +28,11 @@ void walk_in_batches(Tag d, int n, Ranks ranks, Sink& sink) {
   hn::Vec<Tag> offsets[Vectors];  // no std::array: its constructor is not built for each target
   for (State v = 0; v < Vectors; ++v) offsets[v] = gray_of(hn::Iota(d, v * lanes));
   const auto batch = hn::Set(d, Vectors * lanes);
-  auto batch_rank = hn::Set(d, static_cast<State>(ranks.first));
 
   const std::size_t size = block_size(n);
   for (Rank rank = ranks.first; rank < ranks.end; rank += size) {
+    // Set anew for each block: a vector kept across the sink's call would cost a store.
+    auto batch_rank = hn::Set(d, static_cast<State>(rank));
     State* const block = sink.block();
     for (State* out = block; out != block + size; out += Vectors * lanes) {
       const auto base = gray_of(batch_rank);
@@ -82,6 +83,7 @@ extern const Strategy simd_strategy{
         },
     .can_seek = true,
     .uses_simd = true,
+    .streams = true,
 };
 
 }  // namespace gray

@@ -2,8 +2,10 @@
 //
 // Highway only compiles it once for each instruction set and picks the one that `simd` uses; there
 // are no intrinsics. The counter is 32 bits wide like the states: a 64-bit one halves the lanes and
-// adds shuffles.
+// adds shuffles. Each run starts from a rank of its own, or one chain of vector additions would
+// run through the whole block.
 // Memory: none.
+#include "gray/core.hpp"
 #include "gray/strategy.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -15,16 +17,20 @@ HWY_BEFORE_NAMESPACE();
 namespace gray::HWY_NAMESPACE {
 namespace {
 
-void fill_autovec(State rank, std::span<State> block) {
+template <State Run>
+void fill_in_runs(State rank, std::span<State> block) {
+  for (State* out = block.data(); out != block.data() + block.size(); out += Run, rank += Run) {
 #ifdef __clang__
 #pragma clang loop interleave_count(8)
-#else
-#pragma GCC unroll 8
 #endif
-  for (State& state : block) {
-    state = rank ^ (rank >> 1);
-    ++rank;
+    for (State i = 0; i < Run; ++i) out[i] = (rank + i) ^ ((rank + i) >> 1);
   }
+}
+
+void fill_autovec(State rank, std::span<State> block) {
+  constexpr State eight_vectors = 8 * HWY_LANES(State);
+  if (block.size() >= eight_vectors) return fill_in_runs<eight_vectors>(rank, block);
+  for (State& state : block) state = encode(rank++);
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ from graybench.charts import style
 from graybench.charts.panels import Bar, Bars, Chart, Line, Lines, Scale, shortened
 from graybench.results import Benchmark
 from graybench.shootout import wording
-from graybench.shootout.estimates import Interval, centre
+from graybench.stats import Interval, centre
 from graybench.shootout.runs import Run
 from graybench.tables import duration
 

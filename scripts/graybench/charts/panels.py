@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 
 from graybench.charts import style
-from graybench.shootout.estimates import Interval
+from graybench.stats import Interval
 from graybench.tables import printable
 
 Format = Callable[[float], str]

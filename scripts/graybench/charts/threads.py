@@ -5,31 +5,33 @@ from collections.abc import Iterator, Sequence
 from graybench.charts import style
 from graybench.charts.colours import colour, marker
 from graybench.charts.panels import Bar, Bars, Chart, Line, Lines, Panel, Scale, shortened
+from graybench.families import Curve
 from graybench.shootout import wording
-from graybench.shootout.estimates import Interval, ratio
-from graybench.shootout.runs import Run
+from graybench.stats import Interval, ratio
+from graybench.shootout.runs import Run, curves_of
 
 _TIMES = "{:g}x".format
 
 
 def charts(runs: Sequence[Run]) -> Iterator[Chart]:
-    panels = [
-        panel
-        for run in runs
-        if (panel := _panel(run, f"{shortened(run.label)}: " if runs[1:] else ""))
-    ]
-    if panels:
-        yield Chart("threads", "Thread scaling", panels, 3, 5.4)
+    for curve in curves_of(runs, ["gain_by_threads"]):
+        panels = [
+            panel
+            for run in runs
+            if (panel := _panel(run, curve, f"{shortened(run.label)}: " if runs[1:] else ""))
+        ]
+        if panels:
+            yield Chart(curve.file, curve.title, panels, 3, 5.4)
 
 
-def _panel(run: Run, prefix: str) -> Panel | None:
-    rows = sorted(run.select("parallel"), key=lambda row: row.n)
+def _panel(run: Run, curve: Curve, prefix: str) -> Panel | None:
+    rows = sorted((row for job in curve.jobs for row in run.select(job)), key=lambda row: row.n)
     alone = {row.contestant: row for row in rows if row.threads == 1}  # each at its largest size
     gains: dict[str, dict[float, Interval]] = {}
     for row in rows:
         base = alone.get(row.contestant)
         if base and row.n == base.n and row.threads > 1:
-            gains.setdefault(row.contestant, {})[row.threads] = ratio(row.rates(), base.rates())
+            gains.setdefault(row.contestant, {})[row.threads] = ratio(row.rates, base.rates)
     if not gains:
         return None
     n = max(alone[name].n for name in gains)
@@ -53,6 +55,6 @@ def _panel(run: Run, prefix: str) -> Panel | None:
         for name, each in gains.items()
     ]
     ideal = Line("ideal", style.BLACK, "", {x: Interval(x, x, x) for x in (1, *counts)})
-    x = Scale("OpenMP threads", log=True)
+    x = Scale(curve.axis, log=True)
     y = Scale("speed over one thread's", _TIMES, log=True)
-    return Lines(f"{prefix}parallel, n={n}", lines, x, y, ideal)
+    return Lines(f"{prefix}{rows[0].entry.family.name}, n={n}", lines, x, y, ideal)

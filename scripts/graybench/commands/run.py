@@ -9,10 +9,10 @@ from graybench import arguments
 from graybench.errors import Exit, UserError
 from graybench.files import write_atomically
 from graybench.loader import load
-from graybench.report import publish
+from graybench.report import publish, ranking
 from graybench.run import programs
 from graybench.run.measure import measure
-from graybench.run.record import publishable
+from graybench.run.record import publish, rankingable
 from graybench.run.selection import FULL, QUICK
 
 
@@ -20,6 +20,8 @@ def _file_name(text: str) -> str:
     name = text.removesuffix(".json")
     if not name or "/" in name:
         raise argparse.ArgumentTypeError(f"{text!r} is not a file name; --out names the folder")
+    if f"{name}.json" == ranking.FILE_NAME:
+        raise argparse.ArgumentTypeError(f"{ranking.FILE_NAME} is a file of the report")
     return name
 
 

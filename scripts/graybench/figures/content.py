@@ -1,6 +1,7 @@
 """What each region holds."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from graybench.charts import rankings
 from graybench.errors import UserError
 from graybench.loader import load
 from graybench.report import publish, tabulate, text
+from graybench.report.ranking import FILE_NAME
 from graybench.run.record import PRIVATE_KEYS
 from graybench.shootout import wording
 from graybench.shootout.jobs import Contest, contests
@@ -19,6 +21,7 @@ from graybench.tables import escape_markdown
 
 LISTS = {"strategies": "Strategy", "encoders": "Encoder", "writers": "Writer"}
 _RANKING = "ranking-"
+_WRITER_JOB = re.compile(r"write-(?!null)(\w+)-(block|line)")
 _UNPUBLISHED = "No results are published."
 
 
@@ -38,7 +41,8 @@ def published(root: Path) -> list[Published]:
     machines = []
     for folder in sorted((root / "results").glob("*/")):
         # GCC first: it is what scripts/run builds with unless told otherwise.
-        paths = sorted(folder.glob("*.json"), key=lambda path: (path.stem != "gcc", path))
+        paths = [path for path in folder.glob("*.json") if path.name != FILE_NAME]
+        paths.sort(key=lambda path: (path.stem != "gcc", path))
         if folder.name == "local" or not paths:
             continue
         runs = runs_of([load(path) for path in paths])
@@ -97,11 +101,11 @@ def _ratios(machine: Published, _: Path) -> Iterator[str]:
 
 
 def _ranking(machine: Published, name: str) -> Iterator[str]:
-    by_name = {_RANKING + contest.job.key: contest for contest in machine.contests}
+    by_name = {_RANKING + contest.heat.key: contest for contest in machine.contests}
     if name not in by_name:
         raise UserError(f"{machine.folder.name} has no {name}; it has {', '.join(by_name)}")
     yield tabulate.standings(by_name[name], labelled=len(machine.runs) > 1).markdown()
-    yield f"{escape_markdown(text.heading(by_name[name]))}. {_caption(machine.runs)}"
+    yield f"{escape_markdown(by_name[name].heading)}. {_caption(machine.runs)}"
 
 
 def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
@@ -110,7 +114,7 @@ def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
     columns = [
         ranking
         for contest in machine.contests
-        if contest.job.family == "write" and contest.job.sink != "null"
+        if _WRITER_JOB.fullmatch(contest.heat.key)
         if (ranking := contest.of(run))
     ]
     cells: dict[str, list[str]] = {}
@@ -118,7 +122,7 @@ def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
         for standing in ranking.standings:
             row = standing.row
             name = escape_markdown(wording.bracketed(row.contestant, "unsafe" * row.unsafe))
-            figure = wording.digits(row.rate.value / 1e9)
+            figure = wording.digits(standing.rate.value / 1e9)
             cells.setdefault(name, [""] * len(columns))[index] = (
                 f"**{figure}**" if standing.wins else figure
             )
@@ -126,7 +130,7 @@ def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
         wording.digits(each.ceiling.value / 1e9) if each.ceiling else "" for each in columns
     ]
     rows = [
-        ["GB/s", *(f"{each.job.sink}, by {each.job.feed}" for each in columns)],
+        ["GB/s", *(_WRITER_JOB.sub(r"\1, by \2", each.heat.key) for each in columns)],
         ["---", *["---:"] * len(columns)],
         *([name, *row] for name, row in cells.items()),
     ]

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from statistics import median
 
-from graybench.ceilings import ceiling_name, share_of_ceiling
+from graybench.ceilings import Ceilings
 from graybench.comparison.verdicts import matches
 from graybench.history.changes import Trend, find_trend
 from graybench.history.store import Commit, Entry
-from graybench.results import short_name
 
 
 @dataclass(frozen=True)
@@ -25,10 +24,7 @@ class RowHistory:
     name: str
     times: Series
     shares: Series | None  # of the ceiling's rate in the same run
-
-    @property
-    def ceiling(self) -> str | None:
-        return ceiling_name(short_name(self.name)) if self.shares else None
+    ceiling: str | None  # its name, at the latest commit
 
 
 @dataclass(frozen=True)
@@ -53,20 +49,23 @@ def _history(entries: list[Entry], selection: re.Pattern[str], least: float) -> 
     positions = {name: position for position, name in enumerate(commits)}
     times: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
     shares: dict[str, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    ceiling_names = {}
     for entry in entries:
         position = positions[entry.commit.id]
+        ceilings = Ceilings(entry.results)
         for row in entry.results.measured:
             if matches(selection, row.full_name):
                 times[row.full_name][position].append(row.time())
-                if (share := share_of_ceiling(row, entry.results)) and share > 0:
-                    shares[row.full_name][position].append(share)
+                if (ceiling := ceilings.over(row)) and (share := ceilings.share(row)):
+                    shares[row.full_name][position].append(share.value)
+                    ceiling_names[row.full_name] = ceiling.name
 
     def series(runs: Mapping[int, list[float]]) -> Series:
         values = [median(runs[position]) for position in sorted(runs)]
         return Series(sorted(runs), values, find_trend(values, least))
 
     rows = [
-        RowHistory(name, series(runs), series(shares[name]) if name in shares else None)
+        RowHistory(name, series(runs), series(shares[name]) if name in shares else None, ceiling_names.get(name))
         for name, runs in times.items()
     ]
     return MachineHistory(entries[0].machine, list(commits.values()), rows)

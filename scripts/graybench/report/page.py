@@ -1,73 +1,35 @@
 """report.html: one file, with its styles, script and charts inside."""
 
 import base64
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import jinja2
 
+from graybench import stats
+from graybench.ceilings import rates
 from graybench.charts import generic, style
 from graybench.charts.colours import colour
 from graybench.charts.panels import Chart, is_wide, lone_figure
+from graybench.families import BYTES, Contestant, Family
 from graybench.report import tabulate, text
 from graybench.results import Benchmark
-from graybench.shootout import estimates, wording
-from graybench.shootout.estimates import Interval, centre, ratio
-from graybench.shootout.jobs import Contest, Ranking
-from graybench.shootout.rows import BYTES, Row
+from graybench.shootout import wording
+from graybench.shootout.jobs import Contest, Ranking, headlines, rank
 from graybench.shootout.runs import NOISY_SCATTER, NOISY_SHARE, Run
+from graybench.stats import Interval, centre
 from graybench.tables import duration, printable
 
 
 @dataclass(frozen=True)
 class Section:
-    key: str
-    title: str
-    families: Sequence[str]
-    charts: Sequence[str]
-    lead: str
+    """A family's part of the page."""
 
-
-_SECTIONS = (
-    Section(
-        "strategies",
-        "Strategies",
-        ("walk", "parallel", "table"),
-        ("walk", "threads"),
-        "Each makes the same states. A walk stores them block by block into one buffer in the L1 "
-        "cache; storing the whole walk needs main memory. Reference rows are there for scale.",
-    ),
-    Section(
-        "encoders",
-        "Encoders",
-        ("encode",),
-        ("widths",),
-        "Each spells states as lines of O and X, into a buffer in the L1 cache.",
-    ),
-    Section(
-        "writers",
-        "Writers",
-        ("write",),
-        ("buffers",),
-        "Each gets the same text out, in large blocks or a line at a time. The ceilings for files "
-        "are plain write(2) of a constant buffer, so a writer may pass them. A row marked unsafe "
-        "corrupts data behind some readers, and never wins.",
-    ),
-    Section(
-        "pipeline",
-        "Pipeline",
-        ("emit",),
-        (),
-        "Strategy, encoder and the default writer together, on one thread, as gray emit runs them.",
-    ),
-    Section(
-        "problems",
-        "Problems",
-        ("subset_sum", "search"),
-        (),
-        "The walk at work. These do more than store, so no ceiling applies.",
-    ),
-)
+    family: Family
+    contests: Sequence[Contest]
+    curves: Sequence[Chart]
+    glossary: Sequence[Contestant]
 
 
 @dataclass(frozen=True)
@@ -80,6 +42,7 @@ class Entry:
     rate: float
     unit: str
     share: Interval | None
+    place: str
 
 
 def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Chart]) -> str:
@@ -95,26 +58,21 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
         wording=wording,
         colour=colour,
         duration=duration,
+        method=text.method,
         pictures=_pictures,
         full_width=_full_width,
     )
-    sections = [
-        (section, own, [chart for chart in charts if chart.stem in section.charts])
-        for section in _SECTIONS
-        if (own := [contest for contest in contests if contest.job.family in section.families])
-        or any(chart.stem in section.charts for chart in charts)
-    ]
     return environment.get_template("report.html.j2").render(
         runs=runs,
         contests=contests,
-        headlines=[contest for contest in contests if contest.job.headline] or contests,
-        sections=sections,
+        headlines=headlines(contests),
+        sections=list(_sections(contests, charts)),
         other_charts=list(generic.charts(runs)),
         ratios=tabulate.speed_ratios(runs),
         machines=tabulate.machines(runs),
         entries=_entries(runs),
         absences=text.absences(runs),
-        tie_margin=f"{estimates.TIE_MARGIN:.0%}",
+        tie_margin=f"{stats.TIE_MARGIN:.0%}",
         noisy_scatter=f"{NOISY_SCATTER:.0%}",
         noisy_share=f"{NOISY_SHARE:.0%}",
     )
@@ -136,28 +94,47 @@ def _pictures(chart: Chart) -> list[tuple[str, bool, str]]:
 def _full_width(ranking: Ranking) -> float:
     """The rate at the right edge of a ranking's bars."""
     ceiling = ranking.ceiling.value if ranking.ceiling else 0
-    return max(ceiling, *(standing.row.rate.high for standing in ranking.standings))
+    return max(ceiling, *(standing.rate.high for standing in ranking.standings))
+
+
+def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[Section]:
+    by_family = defaultdict(list)
+    for contest in contests:
+        by_family[contest.heat.family.name].append(contest)
+    for own in by_family.values():
+        heat, run = own[0].heat, own[0].rankings[0].run
+        files = {curve.file for curve in heat.family.curves}
+        described = {
+            name: each for family in run.catalogue.families for name, each in family.contestants.items()
+        } | dict(heat.family.contestants)
+        names = [entry.contestant.name for contest in own for entry in contest.heat.entries]
+        names += [contest.rankings[0].ceiling_name for contest in own]
+        glossary = [described[name] for name in dict.fromkeys(names) if name in described]
+        curves = [chart for chart in charts if chart.stem in files]
+        yield Section(heat.family, own, curves, [each for each in glossary if each.summary])
 
 
 def _entries(runs: Sequence[Run]) -> list[Entry]:
     """Every measured row, with those of one name together."""
     by_name: dict[str, list[Entry]] = {}
     for run in runs:
-        rows = {row.benchmark.full_name: row for row in run.rows}
+        rankings = [rank(run, heat) for heat in run.heats]
+        places = {
+            standing.row.benchmark.full_name: wording.place(ranking, standing)
+            for ranking in rankings
+            for standing in ranking.standings
+        }
         for benchmark in run.results.measured:
-            entry = _entry(run, benchmark, rows.get(benchmark.full_name))
+            entry = _entry(run, benchmark, places.get(benchmark.full_name, ""))
             by_name.setdefault(benchmark.full_name, []).append(entry)
     return [entry for entries in by_name.values() for entry in entries]
 
 
-def _entry(run: Run, benchmark: Benchmark, row: Row | None) -> Entry:
+def _entry(run: Run, benchmark: Benchmark, place: str) -> Entry:
     time = centre(benchmark.times("real"))
-    if row:
-        _, ceiling = run.ceiling(row)
-        share = ratio(row.rates(), ceiling) if ceiling else None
-        return Entry(run, benchmark, time, row.rate.value, row.unit, share)
-    to_real_time = benchmark.time() / time.value if time.value else 0
-    for key, unit in (("bytes_per_second", BYTES), ("items_per_second", "items")):
-        if rate := benchmark.counter(key):
-            return Entry(run, benchmark, time, rate * to_real_time, unit, None)
-    return Entry(run, benchmark, time, 0, "", None)
+    row = run.rows.get(benchmark.name)
+    for unit in [row.unit] if row else [BYTES, "items"]:
+        if unit and (own := rates(benchmark, unit)):
+            share = run.ceilings.share(benchmark)
+            return Entry(run, benchmark, time, centre(own).value, unit, share, place)
+    return Entry(run, benchmark, time, 0, "", None, place)

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mode
 
 from graybench.charts import curves, generic, rankings, style, threads
 from graybench.charts.panels import Chart
+from graybench.errors import UserError
 from graybench.files import write_atomically
-from graybench.report import page, text
+from graybench.report import page, ranking, text
 from graybench.results import Results
 from graybench.shootout.jobs import Contest, contests
 from graybench.shootout.runs import Run, runs_of
@@ -20,6 +22,9 @@ _FORMATS = ("svg", "png")
 
 def announce(files: Sequence[Results], out: Path) -> None:
     """Writes the files, and prints the ranking."""
+    target = (out / ranking.FILE_NAME).resolve()
+    if any(Path(results.source).resolve() == target for results in files):
+        raise UserError(f"the report would overwrite {target}, which is being drawn; rename it")
     runs = runs_of(files)
     write(runs, out)
     print(f"{text.terminal(runs, contests(runs))}\n\nReport: {out / PAGE}")
@@ -48,6 +53,7 @@ def write(runs: Sequence[Run], out: Path) -> None:
             figure.set_layout_engine("none")  # laying out is half the cost, and is done
     files[PAGE] = page.render(runs, jobs, drawn)
     files[SUMMARY] = summary(runs)
+    files[ranking.FILE_NAME] = ranking.render(runs[0])
 
     earlier = _earlier_charts(out)
     for name, content in files.items():
@@ -58,7 +64,7 @@ def write(runs: Sequence[Run], out: Path) -> None:
 
 def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
-    samples = min(run.repetitions for run in runs)
+    samples = mode(len(row.points) for run in runs for row in run.results.measured)
     if samples == 1:
         return f"{machines}. A row with one time shows no spread."
     spread = "95% interval" if samples > 5 else "range"

@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from graybench.shootout import wording
-from graybench.shootout.estimates import centre
-from graybench.shootout.jobs import Contest, Ranking, Standing
+from graybench.stats import Interval, centre
+from graybench.shootout.jobs import Contest, Ranking, Standing, headlines
 from graybench.shootout.ratios import ratios
 from graybench.shootout.runs import Run
 from graybench.tables import duration, markdown_table, terminal_table
@@ -27,31 +27,43 @@ class Table:
 
 
 def winners(contests: Sequence[Contest], run: Run, intervals: bool = True) -> Table:
-    """The winner of each main job; of every job, where a filter has left no main one."""
-    rankings = [ranking for contest in contests if (ranking := contest.of(run))]
+    own = headlines([contest for contest in contests if contest.of(run)])
     rows = []
-    for ranking in [each for each in rankings if each.job.headline] or rankings:
+    for ranking in filter(None, (contest.of(run) for contest in own)):
         figures = ["", ""]
         if ranking.winners:
             best = ranking.winners[0]
             rough = best.share and best.share.high > _ROUGH * best.share.low
             spread = wording.share_range(best.share) if intervals or rough else ""
-            figures = [_rate(best, intervals), wording.bracketed(wording.share(best.share), spread)]
-        rows.append([f"{ranking.job.title}, {ranking.size}", wording.winners(ranking), *figures])
-    return Table(["Job", "Winner", "Rate", "Share of ceiling"], rows, (2, 3))
+            rate = _rate(best.rate, ranking.unit, intervals)
+            figures = [rate, wording.bracketed(wording.share(best.share), spread)]
+        job = f"{ranking.title}, {ranking.size}"
+        rows.append([job, wording.winners(ranking), *figures, wording.resolution(ranking)])
+    header = ["Job", "Winner", "Rate", "Share of ceiling", "Resolution"]
+    return _without_empty_columns(header, rows, first_figure=2)
 
 
-def _rate(standing: Standing, interval: bool = True) -> str:
-    rate = standing.row.rate
-    text = wording.rate(rate.value, standing.row.unit)
-    return wording.bracketed(text, wording.rate_range(rate) if interval else "")
+def _without_empty_columns(
+    header: Sequence[str], rows: Sequence[Sequence[str]], first_figure: int
+) -> Table:
+    kept = [index for index in range(len(header)) if any(row[index] for row in rows)]
+    return Table(
+        [header[index] for index in kept],
+        [[row[index] for index in kept] for row in rows],
+        range(first_figure, len(kept)),
+    )
+
+
+def _rate(rate: Interval, unit: str, interval: bool = True) -> str:
+    text = wording.rate(rate.value, unit)
+    return wording.bracketed(text, wording.rate_range(rate, unit) if interval else "")
 
 
 def _cells(ranking: Ranking, standing: Standing | None) -> list[str]:
     if not standing:
-        return ["", "", ""]
-    second = wording.effort(standing) or wording.share(standing.share)
-    return [_rate(standing), second, wording.verdict(ranking, standing)]
+        return [""] * 4
+    rate, share = _rate(standing.rate, ranking.unit), wording.share(standing.share)
+    return [rate, share, wording.effort(standing), wording.place(ranking, standing)]
 
 
 def standings(contest: Contest, labelled: bool) -> Table:
@@ -60,26 +72,21 @@ def standings(contest: Contest, labelled: bool) -> Table:
     header = ["Contestant"]
     for ranking in contest.rankings:
         for standing in ranking.standings:
-            names.setdefault(standing.row.contestant, wording.name(standing))
-        second = "Work" if contest.job.family == "search" else "Share" if ranking.ceiling else ""
-        header += [f"{ranking.run.label}, {ranking.size}" if labelled else "Rate", second, ""]
+            names.setdefault(wording.contestant(standing), wording.name(standing))
+        first = "Rate" if ranking.unit else "Time"
+        header += [f"{ranking.run.label}, {ranking.size}" if labelled else first]
+        header += ["Share", "Work", "Place"]
     rows = [[name] for name in names.values()]
-    limits = [next((r.ceiling_name for r in contest.rankings if r.ceiling), "")]
+    ceiling = next((each.ceiling_name for each in contest.rankings if each.ceiling), "")
+    footers = [[f"ceiling: {ceiling}"], ["resolution, by the control"]]
     for ranking in contest.rankings:
-        found = {standing.row.contestant: standing for standing in ranking.standings}
+        found = {wording.contestant(standing): standing for standing in ranking.standings}
         for contestant, row in zip(names, rows, strict=True):
             row += _cells(ranking, found.get(contestant))
-        limits += [_ceiling(ranking), "", ""]
-    if limits[0]:
-        rows.append([f"ceiling: {limits[0]}", *limits[1:]])
-    return Table(header, rows, [index for index in range(len(header)) if index % 3])
-
-
-def _ceiling(ranking: Ranking) -> str:
-    if not ranking.ceiling:
-        return ""
-    text = wording.rate(ranking.ceiling.value, ranking.unit)
-    return wording.bracketed(text, wording.rate_range(ranking.ceiling))
+        footers[0] += [_rate(ranking.ceiling, ranking.unit) if ranking.ceiling else "", "", "", ""]
+        footers[1] += [wording.resolution(ranking), "", "", ""]
+    rows += [footer for footer in footers if any(footer[1:])]
+    return _without_empty_columns(header, rows, first_figure=1)
 
 
 def speed_ratios(runs: Sequence[Run]) -> Table:

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from graybench.report import tabulate
-from graybench.shootout.jobs import Contest
+from graybench.shootout.jobs import Contest, headlines
 from graybench.shootout.runs import Run
 from graybench.tables import escape_markdown
 
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
 _READING = (
-    "Figures are medians by the wall clock, with their intervals in brackets. "
-    "A tie is between rows that the run cannot tell apart."
+    "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot tell "
+    "apart share a place. The resolution is how far apart it may have put one row entered twice."
 )
 
 
@@ -28,7 +28,7 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
         yield from (f"{hashes} Winners", _READING)
     for run in runs:
         label = f"**{escape_markdown(run.label)}:** " if runs[1:] else ""
-        yield f"{label}{escape_markdown(run.description)}."
+        yield f"{label}{escape_markdown(run.description)}." + (f" {method(run)}" if run.rows else "")
         yield from (f"> {escape_markdown(caution)}" for caution in run.cautions)
         if (table := tabulate.winners(contests, run)).rows:
             yield table.markdown()
@@ -37,7 +37,7 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
     if contests:
         yield f"{hashes} Rankings"
     for contest in contests:
-        yield f"{hashes}# {escape_markdown(heading(contest))}"
+        yield f"{hashes}# {escape_markdown(contest.heading)}"
         yield tabulate.standings(contest, labelled=len(runs) > 1).markdown()
     if (table := tabulate.other_times(runs)).rows:
         yield from (f"{hashes} Times", table.markdown())
@@ -48,9 +48,14 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
     yield from (f"{hashes} Machine", tabulate.machines(runs).markdown())
 
 
-def heading(contest: Contest) -> str:
-    sizes = dict.fromkeys(ranking.size for ranking in contest.rankings)
-    return f"{contest.job.title}, {' or '.join(sizes)}"
+def method(run: Run) -> str:
+    """What the run's figures mean."""
+    if not run.in_rounds:
+        return "Rates are medians of whole repetitions, with whatever disturbed them."
+    meaning = "Rates on the CPU are undisturbed ones; to a pipe or a file, typical ones."
+    if run.disturbed is None:
+        return meaning
+    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices on one thread."
 
 
 def absences(runs: Sequence[Run]) -> dict[str, list[str]]:
@@ -67,16 +72,15 @@ def absences(runs: Sequence[Run]) -> dict[str, list[str]]:
 
 def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
     """The main rankings in full, and last, where the eye falls, the winners."""
-    main = [contest for contest in contests if contest.job.headline] or contests
     blocks = [
-        f"{heading(contest)}\n{tabulate.standings(contest, len(runs) > 1).terminal()}"
-        for contest in main
+        f"{contest.heading}\n{tabulate.standings(contest, len(runs) > 1).terminal()}"
+        for contest in headlines(contests)
     ]
     if (table := tabulate.other_times(runs)).rows:
         blocks.append(table.terminal())
     for run in runs:
         lines = [f"{run.label}: {run.description}" if runs[1:] else run.description]
         if (table := tabulate.winners(contests, run, intervals=False)).rows:
-            lines.append(table.terminal())
+            lines += [table.terminal(), method(run)]
         blocks.append("\n".join(lines + run.cautions))
     return "\n\n".join(blocks)

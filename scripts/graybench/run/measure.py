@@ -1,119 +1,124 @@
-"""One bench_gray process over the chosen rows, in random order, watched for progress."""
+"""A run: verify every row, find out roughly how fast each is, then time them in rounds."""
 
-import os
-import re
-import subprocess
+import random
 import sys
 import time
-from collections.abc import Callable, Sequence
-from pathlib import Path
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
-from graybench import process
-from graybench.errors import UserError
-from graybench.loader import read_json
+from graybench.families import Billing
 from graybench.progress import status_line
-from graybench.results import short_name
-from graybench.run.selection import Plan, choose
+from graybench.run import schedule
+from graybench.run.bench import Bench, Description, Offer, Taken, Turn
+from graybench.run.schedule import Entrant
+from graybench.run.selection import Plan
 
-_UNAVAILABLE = re.compile(r"^unavailable: (\S+): (.*)", re.MULTILINE)
-_STARTED = re.compile(r"Running (\S+) for (\d+)")
-_LOG_PREFIX = "-- LOG("
-_LOOK_EVERY = 0.5  # seconds; each look takes a moment of a CPU that a row may be using
-_PLAIN_LINE_EVERY = 30
+_PLAIN_LINE_EVERY = 30  # seconds, where stderr is no terminal
+_SHOWN_WEIGHT = 2
+_LEAST_TIMING_SHARE = 0.4  # of the plan's time, however long verifying took
+
+
+@dataclass(frozen=True)
+class Timed:
+    process: int
+    round: int
+    taken: Taken
+
+
+@dataclass(frozen=True)
+class Guess:
+    seconds_a_step: float
+    turn_seconds: float
 
 
 class Progress:
-    """Counts repetitions from Google Benchmark's log.
+    def __init__(self, show: Callable[[str], None]) -> None:
+        self._show = show
+        self._begun = self._last_line = time.monotonic()
 
-    Its table would not do: that shows a row after the row's last repetition, which in a random
-    order leaves the first half of the run silent.
-    """
+    @property
+    def seconds(self) -> float:
+        return time.monotonic() - self._begun
 
-    def __init__(self, total: int) -> None:
-        self.total = total
-        self.started = 0
-        self.row = ""
-        self._iterations: dict[str, str] = {}
-
-    def read(self, line: str) -> None:
-        if found := _STARTED.search(line):
-            self.row, iterations = found.groups()
-            # A row's first repetition starts again and again, with more iterations each time.
-            self.started += self._iterations.get(self.row, iterations) == iterations
-            self._iterations[self.row] = iterations
-
-    def describe(self, seconds: float) -> str:
-        clock = f"{int(seconds) // 60}:{int(seconds) % 60:02}"
-        return f"{min(self.started / self.total, 1):4.0%}  {clock}  {short_name(self.row)}"
+    def say(self, stage: str) -> None:
+        minutes, seconds = divmod(int(self.seconds), 60)
+        line = f"{minutes}:{seconds:02}  {stage}"
+        self._show(line)
+        if not sys.stderr.isatty() and time.monotonic() - self._last_line >= _PLAIN_LINE_EVERY:
+            print(line, file=sys.stderr, flush=True)
+            self._last_line = time.monotonic()
 
 
-def measure(bench: Path, plan: Plan, only: re.Pattern[str], scratch: Path) -> Any:
-    """The decoded results. `scratch` is an empty folder, which the caller removes."""
-    # Google Benchmark takes flags from the environment too.
-    env = {key: value for key, value in os.environ.items() if not key.startswith("BENCHMARK_")}
-    command = [str(bench), f"--gray_scratch={scratch}"]
-    if plan.sizes:
-        command.append(f"--gray_n={','.join(map(str, plan.sizes))}")
-    listing = process.run([*command, "--benchmark_list_tests"], env=env)
-    if listing.status:
-        raise UserError(f"{bench} cannot list its rows: {listing.cause()}")
-    unavailable = dict(_UNAVAILABLE.findall(listing.stderr))
-    names = choose([*listing.stdout.split(), *unavailable], plan, only)
-    count = sum(name not in unavailable for name in names)
-    if not names:
-        raise UserError(f"{bench} has none of the shoot-out's rows; is it bench_gray?")
-    wanted = [name for name in names if not name.startswith("limit/")] or names
-    if all(name in unavailable for name in wanted):
-        raise UserError(f"no chosen row can run here: {wanted[0]}: {unavailable[wanted[0]]}")
-
-    out = scratch / "results.json"
-    command += [
-        f"--benchmark_filter=^({'|'.join(map(re.escape, names))})$",
-        f"--benchmark_repetitions={plan.repetitions}",
-        f"--benchmark_min_time={plan.min_time}",
-        "--benchmark_enable_random_interleaving=true",
-        f"--benchmark_out={out}",
-        "--v=2",
-    ]
-    print(f"Verifying and timing {count} rows, {plan.repetitions} times each", file=sys.stderr)
-    _watch(command, env, scratch / "log", Progress(count * plan.repetitions))
-    return read_json(out)
+def measure(
+    bench: Bench, description: Description, chosen: Sequence[Offer], plan: Plan
+) -> dict[Entrant, list[Timed]]:
+    """Every turn that was taken. A ceiling with several means is timed as each of those."""
+    by_name = {offer.name: offer for offer in description.offers}
+    wanted = [by_name[name] for offer in chosen for name in offer.means or [offer.name]]
+    offers = [offer for offer in wanted if not offer.unavailable]
+    print(f"Verifying and timing {len(offers)} rows", file=sys.stderr)
+    timings: dict[Entrant, list[Timed]] = defaultdict(list)
+    with status_line() as show:
+        progress = Progress(show)
+        lanes = [[o for o in offers if o.name.endswith("_time") == wall] for wall in (False, True)]
+        bench.verify(lanes, lambda done: progress.say(f"verified {done} of {len(offers)} rows"))
+        progress.say("sizing the slices")
+        entrants = list(_entrants(description, _survey(bench, offers)))
+        left = max(plan.seconds - progress.seconds, _LEAST_TIMING_SHARE * plan.seconds)
+        turns = schedule.share_out(entrants, left, plan.seconds_a_row)
+        batches = schedule.rounds(turns, plan.processes, random.Random())
+        for number, batch in enumerate(batches):
+            progress.say(f"timing, in process {number + 1} of {len(batches)}")
+            results = bench.take([turn for _, _, turn in batch])
+            for (at, entrant, _), taken in zip(batch, results, strict=True):
+                timings[entrant].append(Timed(number, at, taken))
+    return timings
 
 
-def _watch(command: Sequence[str], env: dict[str, str], log: Path, progress: Progress) -> None:
-    with (
-        log.open("wb") as sink,
-        log.open(errors="replace") as source,
-        status_line() as show,
-        process.started(
-            command, subprocess.Popen.kill, stdout=subprocess.DEVNULL, stderr=sink, env=env
-        ) as child,
-    ):
-        _follow(child, source.read, progress, show)
-    if child.returncode:
-        lines = log.read_text(errors="replace").splitlines()
-        said = [line for line in lines if not line.startswith((_LOG_PREFIX, "unavailable: "))]
-        own = [line for line in said if line.startswith("bench_gray: ")]
-        ending = process.Finished(child.returncode, "", "\n".join(own or said), False)
-        raise UserError(f"bench_gray failed, so nothing was written: {ending.cause(lines=10)}")
+def _survey(bench: Bench, offers: Sequence[Offer]) -> dict[Offer, Guess]:
+    """A least slice of each row, and then a turn of the shape that this suggests."""
+    guesses: dict[Offer, Guess] = {}
+    turns = [Turn(offer, 0, 0, _first_look(offer), offer.least) for offer in offers]
+    for _ in range(3):
+        again = []
+        for turn, taken in zip(turns, bench.take(turns), strict=True):
+            pace = min(max(time, 1) / steps for _, steps, time in taken.slices) / 1e9
+            shape = schedule.shape_for(turn.offer, pace)
+            unseen = shape.warm_up + shape.length - (turn.warm_up + turn.end)
+            guesses[turn.offer] = Guess(pace, max(taken.seconds + unseen * pace, pace))
+            if shape.warm_up and unseen:
+                again.append(Turn(turn.offer, 0, 0, shape.length, shape.slice, shape.warm_up))
+        turns = again
+    return guesses
 
 
-def _follow(
-    child: subprocess.Popen[bytes],
-    read: Callable[[], str],
-    progress: Progress,
-    show: Callable[[str], None],
-) -> None:
-    begun = last_line = time.monotonic()
-    unfinished = ""
-    while child.poll() is None:
-        time.sleep(_LOOK_EVERY)
-        *lines, unfinished = (unfinished + read()).split("\n")
-        for line in lines:
-            progress.read(line)
-        now = time.monotonic()
-        show(progress.describe(now - begun))
-        if not sys.stderr.isatty() and now - last_line >= _PLAIN_LINE_EVERY:
-            print(progress.describe(now - begun), file=sys.stderr, flush=True)
-            last_line = now
+def _first_look(offer: Offer) -> int:
+    """Work that cannot seek spends its first slices on setting up."""
+    return offer.least if offer.delivers else min(offer.steps, 256 * offer.least)
+
+
+def _entrants(description: Description, guesses: Mapping[Offer, Guess]) -> Iterator[Entrant]:
+    def entrant(offer: Offer, heat: str, ceiling: str, weight: float) -> Entrant:
+        guess = guesses[offer]
+        shape = schedule.shape_for(offer, guess.seconds_a_step)
+        return Entrant(offer, shape, guess.turn_seconds, heat, ceiling, weight=weight)
+
+    catalogue = description.catalogue
+    left = {offer.short_name: offer for offer in guesses}
+    for heat in catalogue.heats(filter(None, map(catalogue.entry, left))):
+        weight = _SHOWN_WEIGHT if heat.billing > Billing.MINOR else 1
+        rivals = [
+            (entry, entrant(left.pop(entry.name), heat.key, heat.job.ceiling or heat.key, weight))
+            for entry in heat.entries
+        ]
+        yield from (rival for _, rival in rivals)
+        # The likely winner is the one that is entered twice.
+        likely = [rival for entry, rival in rivals if entry.n == heat.n and not entry.unsafe]
+        if likely:
+            yield replace(min(likely, key=lambda e: guesses[e.offer].seconds_a_step), copy=1)
+
+    owners = {name: each.short_name for each in description.offers for name in each.means}
+    for name, offer in left.items():
+        ceiling = owners.get(offer.name, name)
+        yield entrant(offer, ceiling, ceiling, _SHOWN_WEIGHT)

@@ -1,75 +1,40 @@
-"""Which rows a run takes. Plans name families and sizes, so a new contestant is always in."""
+"""Which rows a run takes. Each family says which of its own are in the full and the quick plan."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graybench.ceilings import ceiling_name
 from graybench.errors import UserError
-from graybench.results import short_name
+from graybench.run.bench import Description, Offer
 
 
 @dataclass(frozen=True)
 class Plan:
     name: str
-    repetitions: int
-    min_time: float  # seconds, for one repetition of one row
-    rows: Sequence[str]  # patterns for whole short names
-    too_slow: str  # rows that would take seconds each to say what a smaller size already has
-    sizes: Sequence[int] = ()  # in place of bench_gray's own
+    seconds: float  # for verifying and timing together, which more rows only share out
+    seconds_a_row: float  # all that a row needs, where there are few
+    processes: int
 
-    def takes(self, name: str) -> bool:
-        wanted = any(re.fullmatch(pattern, name) for pattern in self.rows)
-        return wanted and not re.fullmatch(self.too_slow, name)
+    def takes(self, offer: Offer) -> bool:
+        return offer.quick if self is QUICK else offer.full
 
 
-# Nine is the fewest repetitions whose interval leaves out the best sample and the worst.
-FULL = Plan(
-    "full",
-    repetitions=9,
-    min_time=0.01,
-    rows=(
-        r"(walk|encode|write|subset_sum|search|limit)/.*",
-        r"table/.*/n:(26|30)",
-        r"parallel/.*/n:(24|30)/.*",
-        r"emit/.*/null/n:24",
-        r"emit/fused/(null/n:30|.*/n:24)",
-        r"emit/simd/(pipe|file)/n:24",
-    ),
-    too_slow=r"(table|parallel)/(dfs|loopless)/n:30.*",
-)
-# Seven is the fewest with which a clear lead survives one disturbed sample.
-QUICK = Plan(
-    "quick",
-    repetitions=7,
-    min_time=0.004,
-    rows=(
-        r"walk/.*/n:(4|8|12|16|20|24)",
-        r"table/.*/n:24",
-        r"parallel/.*/n:24/.*",
-        r"encode/.*/n:(8|16|24|30)",
-        r"write/.*/(pipe|file)/line/n:16",
-        r"write/.*/(pipe|file|synced)/block/n:20",
-        r"write/.*/pipe/block/n:20/buf:.*",
-        r"emit/(.*/null|fused/.*)/n:20",
-        r"subset_sum/.*/n:20",
-        r"search/.*/n:4",
-        r"limit/.*",
-    ),
-    too_slow=r"write/iostream_endl/.*/n:20",
-    sizes=(4, 8, 12, 16, 20, 24, 30),
-)
+FULL = Plan("full", seconds=480, seconds_a_row=3, processes=32)
+QUICK = Plan("quick", seconds=62, seconds_a_row=0.6, processes=16)
 
 
-def choose(offered: Sequence[str], plan: Plan, only: re.Pattern[str]) -> list[str]:
-    """The full names to run: the plan's or the filter's, with the ceilings that they need."""
-    planned = [name for name in offered if plan.takes(short_name(name))]
+def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[Offer]:
+    """The plan's rows or the filter's, with the ceilings that they need."""
+    offers = description.offers
     if not only.pattern:
-        return planned
-    matching = [name for name in offered if only.search(name) or only.search(short_name(name))]
-    if plan is QUICK:
-        matching = [name for name in matching if name in planned] or matching
-    if not matching:
+        return [offer for offer in offers if plan.takes(offer)]
+    matching = [each for each in offers if only.search(each.name) or only.search(each.short_name)]
+    planned = [offer for offer in matching if plan.takes(offer)]
+    listed = [offer for offer in matching if offer.listed]
+    chosen = (planned if plan is QUICK else listed) or listed or [o for o in matching if o.quick]
+    if not chosen:
         raise UserError(f"no row matches {only.pattern!r}; see bench_gray --benchmark_list_tests")
-    ceilings = {ceiling_name(name) for name in matching}
-    return [name for name in offered if name in matching or short_name(name) in ceilings]
+    if all(offer.unavailable for offer in chosen):
+        raise UserError(f"no chosen row can run here: {chosen[0].name}: {chosen[0].unavailable}")
+    entries = (description.catalogue.entry(offer.short_name) for offer in chosen)
+    ceilings = {entry.job.ceiling for entry in entries if entry}
+    return [offer for offer in offers if offer in chosen or offer.short_name in ceilings]

@@ -1,52 +1,47 @@
-"""The jobs that contestants compete for, and each run's ranking for each."""
+"""Each run's ranking for each job: places, ratios to the winner, and the control's result."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graybench.shootout.estimates import Interval, centre, is_tie, ratio
+from graybench.families import Billing, Heat
 from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run
-
-SINKS = {
-    "pipe": "a pipe",
-    "file": "a file",
-    "synced": "a synced file",
-    "null": "/dev/null (never read)",
-}
-_MAIN_WIDTH = 30  # encoders run to 32, but 30 is the size that the other jobs share
-
-
-@dataclass(frozen=True)
-class Job:
-    title: str
-    family: str
-    sink: str = ""
-    feed: str = ""
-    n: int = 0  # 0 leaves the size to the data
-    headline: bool = True
-
-    @property
-    def key(self) -> str:
-        return "-".join(filter(None, [self.family, self.sink, self.feed, str(self.n or "")]))
+from graybench.stats import Interval, centre, places, ratio
 
 
 @dataclass(frozen=True)
 class Standing:
     row: Row
+    rate: Interval
+    relative: Interval  # to the winner's rate
     share: Interval | None  # of the ceiling
+    place: int | None
     wins: bool
     tag: str
 
 
 @dataclass(frozen=True)
-class Ranking:
-    """One run's contestants for one job, fastest first."""
+class Control:
+    """One contestant, entered a second time."""
 
-    job: Job
+    standing: Standing
+    over_twin: Interval
+
+    @property
+    def resolution(self) -> float:
+        """How far apart the run may have put two rows that are the same."""
+        return max(self.over_twin.high - 1, 1 - self.over_twin.low)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One run's contestants for one job at one size, fastest first."""
+
+    heat: Heat
     run: Run
-    n: int
     standings: Sequence[Standing]
+    control: Control | None
     ceiling_name: str
     ceiling: Interval | None
 
@@ -56,85 +51,86 @@ class Ranking:
         return [standing for standing in self.standings if standing.wins]
 
     @property
+    def title(self) -> str:
+        return self.heat.job.title
+
+    @property
     def unit(self) -> str:
-        return self.standings[0].row.unit
+        return self.heat.family.unit
 
     @property
     def size(self) -> str:
-        threads = self.standings[0].row.threads if self.job.family == "parallel" else 0
-        return f"n={self.n}" + (f", {threads} threads" if threads > 1 else "")
+        threads = self.heat.job.threads
+        return f"n={self.heat.n}" + (f", {threads} threads" if threads > 1 else "")
 
 
 @dataclass(frozen=True)
 class Contest:
     """A job, and the ranking of each run that has rows for it."""
 
-    job: Job
     rankings: Sequence[Ranking]
+
+    @property
+    def heat(self) -> Heat:
+        return self.rankings[0].heat
+
+    @property
+    def heading(self) -> str:
+        sizes = dict.fromkeys(ranking.size for ranking in self.rankings)
+        return f"{self.rankings[0].title}, {' or '.join(sizes)}"
 
     def of(self, run: Run) -> Ranking | None:
         return next((ranking for ranking in self.rankings if ranking.run is run), None)
 
 
 def contests(runs: Sequence[Run]) -> list[Contest]:
-    every = (
-        Contest(job, [ranking for run in runs if (ranking := rank(run, job))])
-        for job in _jobs(runs)
-    )
-    return [contest for contest in every if contest.rankings]
+    """The jobs that get a table; the minor ones, where a filter has left no others."""
+    by_key = defaultdict(list)
+    for run in runs:
+        shown = [heat for heat in run.heats if heat.billing >= Billing.SHOWN]
+        for heat in shown or run.heats:
+            by_key[heat.key].append(rank(run, heat))
+    return [Contest(rankings) for rankings in by_key.values()]
 
 
-def _jobs(runs: Sequence[Run]) -> list[Job]:
-    # A search's rate at one size says nothing of its rate at another, so each size is a job.
-    searched = sorted({row.n for run in runs for row in run.select("search")})
-    return [
-        Job("Walk every state", "walk"),
-        Job("Walk on every core", "parallel"),
-        Job("Store the whole walk", "table"),
-        Job("Turn states into text", "encode"),
-        *(
-            Job(f"Write {feed}s to {place}", "write", sink, feed, headline=main and sink != "null")
-            for sink, place in SINKS.items()
-            for feed, main in (("block", True), ("line", False))
-        ),
-        *(
-            Job(f"Emit to {SINKS[sink]}", "emit", sink, headline=sink == "null")
-            for sink in ("null", "pipe", "file", "synced")
-        ),
-        Job("Sum every subset", "subset_sum"),
-        *(Job("Count closed walks", "search", n=n, headline=n == searched[-1]) for n in searched),
-    ]
+def headlines(every: Sequence[Contest]) -> Sequence[Contest]:
+    """The main jobs; all of them, where a filter has left no main one."""
+    return [each for each in every if each.heat.billing >= Billing.HEADLINE] or every
 
 
-def rank(run: Run, job: Job) -> Ranking | None:
-    rows = [row for row in run.select(job.family, job.sink, job.feed) if job.n in (0, row.n)]
-    if not rows:
-        return None
-    if job.family == "parallel":
-        most = max(row.threads for row in rows)
-        rows = [row for row in rows if row.threads == most]
-    n = _size(rows)
-    # A contestant that lacks that size is shown at its nearest, where it cannot win.
-    nearest = {row.contestant: row for row in sorted(rows, key=lambda row: -abs(row.n - n))}
-    ranked = sorted(nearest.values(), key=lambda row: -row.rate.value)
-    eligible = [row for row in ranked if row.n == n and not row.unsafe]
-    ceiling_name, ceiling = run.ceiling(ranked[0])
+def rank(run: Run, heat: Heat) -> Ranking:
+    rows = sorted((run.rows[entry.name] for entry in heat.entries), key=lambda r: -r.rate.value)
+    # A row of another size has not beaten the rest at their work, so it is placed only behind one.
+    winner = next((row for row in rows if row.n == heat.n and not row.unsafe), None)
+    placed = [row for row in rows[rows.index(winner) :] if not row.unsafe] if winner else []
+    twin = next((row for row in placed if row.control_rates), None)
+    samples = [row.rates for row in placed] + ([twin.control_rates] if twin else [])
+    numbers = places(samples)
+    best = winner or rows[0]
+    ceiling = run.ceilings.over(best.benchmark)
 
-    def standing(row: Row) -> Standing:
+    def standing(row: Row, rates: Sequence[float], place: int | None) -> Standing:
+        share = run.ceilings.share(row.benchmark)
         return Standing(
             row,
-            ratio(row.rates(), ceiling) if ceiling else None,
-            row in eligible and is_tie(eligible[0].rates(), row.rates()),
-            ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != n else ""])),
+            centre(rates),
+            Interval(1, 1, 1) if rates is best.rates else ratio(rates, best.rates),
+            share.scaled(centre(rates).value / row.rate.value) if share else None,
+            place,
+            place == 1 and row.n == heat.n,
+            ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != heat.n else ""])),
         )
 
-    standings = [standing(row) for row in ranked]
-    return Ranking(job, run, n, standings, ceiling_name, centre(ceiling) if ceiling else None)
-
-
-def _size(rows: Sequence[Row]) -> int:
-    """The largest size that half of the contestants reach, or failing that the commonest."""
-    entrants = Counter(row.n for row in rows)
-    enough = min(len({row.contestant for row in rows}) / 2, max(entrants.values()))
-    sizes = [n for n, count in entrants.items() if count >= enough]
-    return _MAIN_WIDTH if rows[0].family == "encode" and _MAIN_WIDTH in sizes else max(sizes)
+    place_of = dict(zip(placed, numbers, strict=False))
+    control = None
+    if twin:
+        again = standing(twin, twin.control_rates, numbers[-1])
+        control = Control(again, ratio(twin.control_rates, twin.rates))
+    return Ranking(
+        heat,
+        run,
+        [standing(row, row.rates, place_of.get(row)) for row in rows],
+        control,
+        ceiling.name if ceiling else "",
+        centre(ceiling.rates(heat.family.unit)) if ceiling else None,
+    )

@@ -1,29 +1,13 @@
-"""The speed ratios that the suite is judged by. Each holds within one run only."""
+"""The speed ratios that the families ask to be judged by. Each holds within one run only."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from graybench.shootout.estimates import Interval, ratio
-from graybench.shootout.rows import Row
+from graybench.ceilings import rates
+from graybench.families import Pair
 from graybench.shootout.runs import Run
-
-# Names without their size. Each pair is taken at the largest size, to 30, that both have.
-_PAIRS = (
-    ("walk/simd", "limit/store_l1"),
-    ("walk/simd", "walk/xor_autovec"),
-    ("table/simd", "limit/store_ram"),
-    ("parallel/simd/omp:2", "parallel/simd/omp:1"),
-    ("encode/simd", "encode/per_char"),
-    ("encode/fused", "limit/store_l1"),
-    ("emit/fused/null", "limit/store_l2"),
-    ("write/vmsplice/pipe/block", "write/write/pipe/block"),
-    ("write/write/file/block", "limit/file"),
-    ("emit/fused/file", "limit/file"),
-    ("subset_sum/for_each_flip", "subset_sum/ruler"),
-    ("subset_sum/simd", "subset_sum/ruler"),
-)
-_AT_WORST_WIDTH = "encode/fused"
-_LARGEST = 30
+from graybench.stats import Interval, ratio
 
 
 @dataclass(frozen=True)
@@ -35,19 +19,29 @@ class Ratio:
 
 
 def ratios(run: Run) -> Iterator[Ratio]:
-    for top, bottom in _PAIRS:
-        by_size = [
-            Ratio(top, bottom, row.n, ratio(row.rates(), rates))
-            for row in _named(run.rows, top)
-            for other in _named(run.rows, bottom)
-            if other.n in (0, row.n) and (rates := other.rates(row.unit))
-        ]
-        if usual := [each for each in by_size if each.n <= _LARGEST]:
-            yield max(usual, key=lambda each: each.n)
-        if top == _AT_WORST_WIDTH and len(by_size) > 1:
-            worst = min(by_size, key=lambda each: each.interval.value)
-            yield Ratio(f"{top} at its worst width", bottom, worst.n, worst.interval)
+    """Each at its job's own size, or else the largest that both rows have."""
+    for family in run.catalogue.families:
+        for pair in family.ratios:
+            found = list(_at_each_size(run, pair))
+            if found:
+                yield max(found, key=lambda each: (each[0], each[1].n))[1]
+            if pair.also_at_worst and len(found) > 1:
+                worst = min((each for _, each in found), key=lambda each: each.interval.value)
+                yield Ratio(f"{pair.top} at its worst width", pair.bottom, worst.n, worst.interval)
 
 
-def _named(rows: Sequence[Row], name: str) -> list[Row]:
-    return [row for row in rows if row.benchmark.name.replace(f"/n:{row.n}", "") == name]
+def _at_each_size(run: Run, pair: Pair) -> Iterator[tuple[bool, Ratio]]:
+    measured = run.results.measured
+    others = [each for each in measured if _without_size(each.name) == pair.bottom]
+    for name, row in run.rows.items():
+        if _without_size(name) != pair.top:
+            continue
+        for other in others:
+            same_size = other.name not in run.rows or run.rows[other.name].n == row.n
+            if same_size and (below := rates(other, row.unit)):
+                interval = ratio(row.rates, below)
+                yield row.n == row.entry.job.n, Ratio(pair.top, pair.bottom, row.n, interval)
+
+
+def _without_size(name: str) -> str:
+    return re.sub(r"/n:\d+", "", name)

@@ -1,90 +1,74 @@
-"""A row of bench_gray: its name taken apart, and its rates by the wall clock."""
+"""A row that competes for a job, and its rates by the wall clock."""
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 
+from graybench.ceilings import rates
+from graybench.families import BYTES, Catalogue, Entry
 from graybench.results import Benchmark
-from graybench.shootout.estimates import Interval, centre
-
-BYTES = "B"
-UNITS = {
-    "walk": "states",
-    "table": "states",
-    "parallel": "states",
-    "subset_sum": "subsets",
-    "search": "walks",
-    "encode": BYTES,
-    "write": BYTES,
-    "emit": BYTES,
-    "limit": BYTES,
-}
-_NAME = re.compile(
-    rf"(?P<family>{'|'.join(UNITS)})/(?P<contestant>[^/]+)"
-    r"(/(?P<sink>null|pipe|file|synced))?(/(?P<feed>line|block))?"
-    r"(/n:(?P<n>\d{1,2}))?(/omp:(?P<omp>\d{1,5}))?(/buf:(?P<buffer>\d{1,12}))?"
-)
-_REFERENCES = {"xor_autovec", "loopless"}
+from graybench.stats import Interval, centre
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Row:
     benchmark: Benchmark
-    family: str
-    contestant: str
-    sink: str
-    feed: str
-    n: int
-    threads: int
-    buffer: int  # 0 outside the buffer sweep
+    entry: Entry
+
+    @property
+    def contestant(self) -> str:
+        return self.entry.contestant.name
+
+    @property
+    def n(self) -> int:
+        return self.entry.n
 
     @property
     def unit(self) -> str:
-        return UNITS[self.family]
+        return self.entry.family.unit
 
     @property
     def unsafe(self) -> bool:
-        """Whether it can corrupt data. Such a row is shown, and never wins."""
-        return "UNSAFE" in self.benchmark.label or self.contestant == "vmsplice_reuse"
+        """Whether it can corrupt data. Such a row is shown, and gets no place."""
+        return self.entry.unsafe or "UNSAFE" in self.benchmark.label
+
+    @property
+    def threads(self) -> int:
+        labelled = re.search(r"\bthreads=(\d{1,5})", self.benchmark.label)
+        own = self.benchmark.counter("omp") or (labelled[1] if labelled else 1)
+        return max(self.entry.job.threads, int(own))
 
     @property
     def tag(self) -> str:
         """What a reader must know wherever the contestant's name stands."""
-        if self.unsafe:
-            return "unsafe"
-        if self.contestant in _REFERENCES and self.family != "subset_sum":
-            return "reference"
-        return f"{self.threads} threads" if self.threads > 1 and self.family != "parallel" else ""
+        threads = f"{self.threads} threads" if self.threads > self.entry.job.threads else ""
+        own = "unsafe" if self.unsafe else self.entry.contestant.tag
+        return ", ".join(filter(None, [own, threads]))
+
+    @cached_property
+    def rates(self) -> list[float]:
+        return rates(self.benchmark, self.unit)
+
+    @cached_property
+    def rate(self) -> Interval:
+        return centre(self.rates)
 
     @property
-    def rate(self) -> Interval:
-        return centre(self.rates())
+    def control_rates(self) -> list[float]:
+        """The rates of the same row entered a second time, if it was."""
+        times = self.benchmark.counter_values("control")
+        return [rate / time for rate, time in zip(self.rates, times, strict=False) if time > 0]
 
-    def rates(self, unit: str = "") -> list[float]:
-        """Each repetition's rate per second of real time, whichever clock the row is timed by."""
-        key = "bytes_per_second" if (unit or self.unit) == BYTES else "items_per_second"
-        rates = (
-            point.counters.get(key, 0) * point.time(self.benchmark.clock) / point.real_time
-            for point in self.benchmark.points
-            if point.real_time > 0
-        )
-        return [rate for rate in rates if rate > 0]
+    @property
+    def cpu_per_byte(self) -> float | None:
+        """Seconds, over all its threads, for output that is timed by the wall clock."""
+        if self.unit != BYTES or self.benchmark.clock != "real":
+            return None
+        return self.benchmark.time("cpu") / self.benchmark.time("real") / self.rate.value
 
 
-def parse(benchmark: Benchmark) -> Row | None:
+def parse(benchmark: Benchmark, catalogue: Catalogue) -> Row | None:
     """The row, if a measured benchmark is one of the shoot-out's."""
-    name = _NAME.fullmatch(benchmark.name)
-    if not name or bool(name["n"]) == (name["family"] == "limit"):
-        return None
-    labelled = re.search(r"\bthreads=(\d{1,5})", benchmark.label)
-    threads = name["omp"] or benchmark.counter("omp") or (labelled[1] if labelled else 1)
-    row = Row(
-        benchmark,
-        name["family"],
-        name["contestant"],
-        name["sink"] or "",
-        name["feed"] or "",
-        int(name["n"] or 0),
-        max(1, int(threads)),
-        int(name["buffer"] or 0),
-    )
-    return row if row.rates() else None
+    entry = catalogue.entry(benchmark.name)
+    row = Row(benchmark, entry) if entry else None
+    return row if row and row.rates else None

@@ -2,16 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
+from statistics import fmean
 
-from graybench.ceilings import ceiling_name
-from graybench.comparison.unpaired import MIN_REPETITIONS
+from graybench.ceilings import Ceilings
 from graybench.errors import UserError
+from graybench.families import Catalogue, Curve, Heat, catalogue_of
 from graybench.results import Benchmark, Results, short_name
-from graybench.shootout.estimates import scatter
 from graybench.shootout.rows import Row, parse
+from graybench.stats import MIN_REPETITIONS, scatter
 from graybench.tables import printable
 
 NOISY_SCATTER = 0.10
@@ -34,25 +36,31 @@ _FACTS = {
 class Run:
     results: Results
     label: str  # tells it from the runs beside it
-    rows: Sequence[Row]
+    catalogue: Catalogue
+    ceilings: Ceilings
+    rows: Mapping[str, Row]  # by short name
+    limits: Sequence[Benchmark]  # the rows that are ceilings
     others: Sequence[Benchmark]  # measured, and no part of the shoot-out
 
-    def select(self, family: str, sink: str = "", feed: str = "") -> list[Row]:
-        """A family's rows for one sink and feed, without the buffer sweep."""
-        wanted = (family, sink, feed, 0)
-        return [row for row in self.rows if (row.family, row.sink, row.feed, row.buffer) == wanted]
+    @cached_property
+    def heats(self) -> list[Heat]:
+        return self.catalogue.heats(row.entry for row in self.rows.values())
 
-    def limit(self, name: str | None) -> Row | None:
-        return next((row for row in self.rows if row.benchmark.name == name), None)
+    def select(self, job: str) -> list[Row]:
+        """A job's rows, at every size."""
+        return [row for row in self.rows.values() if row.entry.job.key == job]
 
-    def ceiling(self, row: Row) -> tuple[str, list[float]]:
-        """The name of a row's ceiling, and its rates in the row's unit: none if it was not run."""
-        limit = self.limit(ceiling_name(row.benchmark.name))
-        if not limit:
-            return "", []
-        cores = row.threads if row.family == "parallel" else 1  # each has an L1 cache of its own
-        name = limit.benchmark.name + (f" x {cores}" if cores > 1 else "")
-        return name, [cores * rate for rate in limit.rates(row.unit)]
+    @property
+    def in_rounds(self) -> bool:
+        """Whether its repetitions are estimates from slices, as scripts/run makes them."""
+        return self.context("gray_method") == "rounds"
+
+    @property
+    def disturbed(self) -> float | None:
+        """The share of the slices on one thread that something else held up."""
+        every = (row.counter_values("disturbed") for row in self.results.measured)
+        shares = [fmean(values) for values in every if values]
+        return fmean(shares) if shares and self.in_rounds else None
 
     def context(self, key: str) -> str:
         return printable(str(self.results.context.get(key) or ""))
@@ -85,6 +93,7 @@ class Run:
             **{title: self.context(key) for key, title in _FACTS.items()},
             "Rows": str(len(self.results.measured)),
             "Repetitions": str(max(row.repetitions for row in self.results.measured) or ""),
+            "Disturbed slices": "" if self.disturbed is None else f"{self.disturbed:.0%}",
         }
         facts["Commit"] = re.sub(r"^([0-9a-f]{12})[0-9a-f]+", r"\1", facts["Commit"])
         return {title: value for title, value in facts.items() if value}
@@ -109,14 +118,15 @@ class Run:
         aggregated = all(row.aggregates_only for row in self.results.measured)
         few = self.repetitions < MIN_REPETITIONS
         unsteady = [
-            row.benchmark.name
-            for row in self.select("limit")
-            if len(row.rates()) > 2 and scatter(row.rates()) > _UNSTEADY_SCATTER
+            limit.name
+            for limit in self.limits
+            if len(times := limit.times("real")) > 2 and min(times) > 0
+            if scatter(times) > _UNSTEADY_SCATTER
         ]
         found = {
             f"Shares of {' and '.join(unsteady)} are rough: the ceiling itself varied.": unsteady,
             f"{counted(failed, 'row')} failed, and no time is shown for a failed row.": failed,
-            "This is a quick run, with small sizes and short samples.": (
+            "This is a quick run, with small sizes and few slices.": (
                 self.context("gray_selection").startswith("quick")
             ),
             "The file holds only aggregates, so there are no intervals.": aggregated,
@@ -126,7 +136,7 @@ class Run:
             "CPU frequency scaling was on.": self.results.context.get("cpu_scaling_enabled"),
             "The file rows wrote to tmpfs, which is memory and not a disk.": (
                 self.context("gray_scratch_fs") == "tmpfs"
-                and any(row.sink in ("file", "synced") for row in self.rows)
+                and any(re.search("/(file|synced)/", name) for name in self.rows)
             ),
         }
         return self.noise + [sentence for sentence, holds in found.items() if holds]
@@ -144,6 +154,16 @@ class Run:
         ]
 
 
+def curves_of(runs: Sequence[Run], kinds: Container[str]) -> list[Curve]:
+    """The curves of those kinds that any run describes, each with the jobs of all."""
+    by_file: dict[str, Curve] = {}
+    every = (each for run in runs for family in run.catalogue.families for each in family.curves)
+    for curve in every:
+        known = by_file.get(curve.file, curve)
+        by_file[curve.file] = replace(known, jobs=list(dict.fromkeys([*known.jobs, *curve.jobs])))
+    return [curve for curve in by_file.values() if curve.kind in kinds]
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
 
@@ -155,10 +175,25 @@ def runs_of(files: Sequence[Results]) -> list[Run]:
             every = results.benchmarks.values()
             cause = next((f": {row.name}: {row.error or row.skipped}" for row in every), "")
             raise UserError(f"{results.source}: no benchmark in it has a time{printable(cause)}")
-        parsed = [(benchmark, parse(benchmark)) for benchmark in results.measured]
-        rows = [row for _, row in parsed if row]
-        runs.append(Run(results, label, rows, [other for other, row in parsed if not row]))
+        runs.append(_run(results, label))
     return runs
+
+
+def _run(results: Results, label: str) -> Run:
+    catalogue = catalogue_of(results)
+    # Ceilings are described as contestants are, under their whole names.
+    described = {name for family in catalogue.families for name in family.contestants}
+    rows: dict[str, Row] = {}
+    limits, others = [], []
+    for benchmark in results.measured:
+        row = parse(benchmark, catalogue)
+        if row and benchmark.name not in rows:
+            rows[benchmark.name] = row
+        elif "/" in benchmark.name and benchmark.name in described:
+            limits.append(benchmark)
+        else:
+            others.append(benchmark)
+    return Run(results, label, catalogue, Ceilings(results), rows, limits, others)
 
 
 def _compiler(results: Results) -> str:

@@ -1,8 +1,8 @@
 """How figures and winners are spelled, the same in charts, tables and pages."""
 
-from graybench.shootout.estimates import Interval
+from graybench.families import BYTES
+from graybench.stats import Interval
 from graybench.shootout.jobs import Ranking, Standing
-from graybench.shootout.rows import BYTES
 from graybench.tables import duration
 
 _MOST_NAMES = 3
@@ -18,11 +18,14 @@ def _prefix(value: float) -> tuple[str, float]:
     return next((each for each in _PREFIXES if value >= 0.9995 * each[1]), ("", 1.0))
 
 
-def rate(value: float, unit: str) -> str:
-    """Such as "75.0 GB/s" or "18.7 G states/s"; with no unit, "18.7 G/s"."""
+def rate(value: float, unit: str, brief: bool = False) -> str:
+    """Such as "75.0 GB/s" or "18.7 G states/s", in brief "18.7 G/s"; with no unit, a time."""
+    if not unit:
+        return duration(1 / value)
     prefix, scale = _prefix(value)
-    gap = " " if prefix and unit not in (BYTES, "") else ""
-    return f"{digits(value / scale)} {prefix}{gap}{unit}/s"
+    word = "" if brief and unit != BYTES else unit
+    gap = " " if prefix and word not in (BYTES, "") else ""
+    return f"{digits(value / scale)} {prefix}{gap}{word}/s"
 
 
 def tick(value: float, unit: str = "") -> str:
@@ -31,8 +34,10 @@ def tick(value: float, unit: str = "") -> str:
     return f"{value / scale:g} {prefix}{unit}".strip()
 
 
-def rate_range(interval: Interval) -> str:
+def rate_range(interval: Interval, unit: str) -> str:
     """The interval in the unit of its rate; nothing where there is no spread to show."""
+    if not unit and interval.low < interval.high:
+        return f"{duration(1 / interval.high)} to {duration(1 / interval.low)}"
     return span(interval.scaled(1 / _prefix(interval.value)[1]))
 
 
@@ -62,22 +67,42 @@ def byte_size(size: float) -> str:
     return f"{size / 2**20:g} MiB" if size >= 2**20 else f"{size / 2**10:g} KiB"
 
 
+def contestant(standing: Standing) -> str:
+    """Its name, with the size of its buffer in a sweep."""
+    row = standing.row
+    return row.contestant + (f", {byte_size(row.entry.buffer)}" if row.entry.buffer else "")
+
+
 def name(standing: Standing) -> str:
-    return bracketed(standing.row.contestant, standing.tag)
+    return bracketed(contestant(standing), standing.tag)
 
 
 def effort(standing: Standing) -> str:
-    """A search's time and the nodes that it visited, which say more than its rate."""
-    benchmark = standing.row.benchmark
-    nodes = benchmark.counter("nodes")
-    return f"{duration(benchmark.time('real'))}, {nodes:,.0f} nodes" if nodes else ""
+    """What the row spent: the nodes that a search visited, or a writer's CPU time."""
+    if nodes := standing.row.benchmark.counter("nodes"):
+        return f"{nodes:,.0f} nodes"
+    cpu = standing.row.cpu_per_byte
+    return f"{digits(cpu * 1e9)} ns CPU/B" if cpu else ""
 
 
-def verdict(ranking: Ranking, standing: Standing) -> str:
-    """Nothing for a row that lost, or that had no rival."""
-    if not standing.wins or len(ranking.standings) == 1:
+def place(ranking: Ranking, standing: Standing) -> str:
+    """Such as "3", or "3=" where it is shared."""
+    sharing = sum(other.place == standing.place for other in ranking.standings)
+    return f"{standing.place}{'=' * (sharing > 1)}" if standing.place else ""
+
+
+def resolution(ranking: Ranking) -> str:
+    return f"{ranking.control.resolution:.1%}" if ranking.control else ""
+
+
+def control(ranking: Ranking) -> str:
+    """A sentence on the contestant that was entered twice."""
+    if not ranking.control:
         return ""
-    return "tie" if ranking.winners[1:] else "winner"
+    over_twin = ranking.control.over_twin
+    figure = bracketed(f"{over_twin.value:.3f}", f"{over_twin.low:.3f} to {over_twin.high:.3f}")
+    twin = contestant(ranking.control.standing)
+    return f"Resolution {resolution(ranking)}: {twin}, entered twice, ran at {figure} of itself."
 
 
 def winners(ranking: Ranking) -> str:

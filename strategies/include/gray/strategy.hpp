@@ -57,6 +57,7 @@ struct Strategy {
   bool uses_simd = false;  ///< Whether its speed depends on simd_target().
   /// Bytes of working memory, for a strategy that needs more than a few pages.
   std::uint64_t (*memory)(int n, Ranks ranks) = nullptr;
+  bool streams = false;  ///< Whether it fills a Sink::Memory::table by non-temporal stores.
 };
 
 std::span<const Strategy> strategies();
@@ -83,9 +84,12 @@ class BufferSink final : public Sink {
     return states.data();
   }
 
+  Consume consume_;
+  // A load waits for any pending store that is a multiple of 4 KiB away. Without this gap, those of
+  // the members above would wait for each block's last stores.
+  [[maybe_unused]] char gap_[2048];
   // A plain array, because the base takes its address before it is constructed.
   alignas(64) State buffer_[block_states];
-  Consume consume_;
 };
 
 /// The whole blocks that cover `ranks`.
@@ -111,8 +115,14 @@ void walk(const Strategy& strategy, int n, Ranks ranks, Consume consume) {
   strategy.walk(n, blocks, sink);
 }
 
+/// Throws unless the strategy can run on that many threads.
+void require_parallel(const Strategy& strategy, int threads);
+
 /// Walks all 2^n states on OpenMP threads. `consume(rank, block)` is called from all at once.
 void walk_in_parallel(const Strategy& strategy, int n, int threads,
+                      const std::function<void(Rank, std::span<const State>)>& consume);
+/// The same for the states at `ranks`, whose ends are multiples of block_size(n).
+void walk_in_parallel(const Strategy& strategy, int n, Ranks ranks, int threads,
                       const std::function<void(Rank, std::span<const State>)>& consume);
 
 }  // namespace gray

@@ -1,0 +1,86 @@
+// emit/<strategy or fused>/<sink>/n:N: the whole pipeline, as `gray emit N --threads 1` runs it.
+#include <fmt/format.h>
+
+#include "gray/simd.hpp"
+#include "suite/family.hpp"
+#include "suite/output_row.hpp"
+#include "suite/reference.hpp"
+
+namespace gray::suite {
+namespace {
+
+// Behind a real sink the writer is the whole cost, so few sources are timed there.
+Sizes sizes_for(const Outlet& outlet, std::string_view source, bool from_ranks) {
+  const bool to_null = outlet.kind == Outlet::Kind::null;
+  const bool to_pipe = outlet.kind == Outlet::Kind::pipe;
+  if (outlet.is_file() && !from_ranks && source != "simd") return {};
+  Sizes sizes{.listed = {20, 24}};
+  if (to_null || (to_pipe && from_ranks)) sizes.listed.push_back(30);
+  if (to_null || from_ranks || source == "simd") sizes.full = {24};
+  if (to_null && from_ranks) sizes.full.push_back(30);
+  if (to_null || from_ranks) sizes.quick = {20};
+  return sizes;
+}
+
+// `source` is a strategy or an encoder that works from ranks.
+void add_source(const Settings& settings, Rows& rows, std::string_view source, Emission job) {
+  const bool from_ranks = job.strategy == nullptr;
+  for (const Outlet::Kind kind : outlet_kinds) {
+    const Outlet outlet{kind, settings.scratch};
+    const Sizes sizes = sizes_for(outlet, source, from_ranks);
+    if (sizes.listed.empty()) continue;
+    for (const Size& size : settings.sizes_or(sizes)) {
+      const int n = size.n;
+      job.spelling = {n};
+      const bool seeks = from_ranks || job.strategy->can_seek;
+      Row row = output_row(
+          fmt::format("emit/{}/{}/n:{}", source, outlet.name(), n), size.plans,
+          {.n = n,
+           .outlet = outlet,
+           .open = [](const Destination& to,
+                      WriterOptions options) { return open_writer("auto", to, options); },
+           .feed = [job] { return emitting(job); },
+           .slice_lines = seeks ? lines_a_slice : state_count(n),
+           .label = fmt::format("{} encoder={} ", simd_target(), from_ranks ? source : "simd")});
+      row.require = [require_outlet = row.require, job] {
+        require_reference(job.spelling.n, job.strategy);
+        require_outlet();
+      };
+      rows.push_back(std::move(row));
+    }
+  }
+}
+
+}  // namespace
+
+Family emit_family(const Settings& settings) {
+  Family family{
+      .name = "emit",
+      .title = "The whole pipeline",
+      .lead = "Strategy, encoder and the default writer together, as gray emit --threads 1 runs "
+              "them. /dev/null never reads its bytes, so there only making them counts.",
+      .contestants = contestants_from(settings.strategies),
+      .ratios = {{"emit/fused/null", "limit/store_l2"}, {"emit/fused/file", "limit/file"}},
+  };
+  for (const Outlet::Kind kind : outlet_kinds) {
+    const Outlet outlet{kind, {}};
+    family.jobs.push_back({fmt::format("emit-{}", outlet.name()),
+                           fmt::format("Emit to {}", outlet.in_words()),
+                           fmt::format("emit/{{contestant}}/{}/n:{{n}}", outlet.name()),
+                           outlet.ceiling(),
+                           kind == Outlet::Kind::null ? Billing::headline : Billing::shown});
+  }
+  for (const Encoder& encoder : settings.encoders) {
+    if (encoder.from_ranks == nullptr) continue;
+    family.contestants.push_back({std::string(encoder.name), std::string(encoder.summary)});
+    add_source(settings, family.rows, encoder.name,
+               {.spelling = {}, .ranks = {}, .encoder = &encoder});
+  }
+  for (const Strategy& strategy : settings.strategies) {
+    add_source(settings, family.rows, strategy.name,
+               {.spelling = {}, .ranks = {}, .strategy = &strategy});
+  }
+  return family;
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,158 @@
+// limit/pipe, limit/file, limit/synced: how fast each sink takes bytes that cost nothing to make,
+// by the best means that any writer has.
+#include <fmt/format.h>
+#include <poll.h>
+
+#include <algorithm>
+
+#include "gray/emit.hpp"
+#include "gray/error.hpp"
+#include "gray/memory.hpp"
+#include "suite/family.hpp"
+#include "suite/outlet.hpp"
+
+namespace gray::suite {
+namespace {
+
+constexpr char filler = 'O';
+constexpr std::size_t splice_bytes = 256 * kib;
+
+struct Means {
+  std::string name;
+  int threads;
+  /// Sends that many bytes. Given none, it only finds out whether it is Unavailable.
+  std::function<void(const Destination&, std::uint64_t bytes)> send;
+};
+
+std::span<char> constant_bytes(std::size_t size) {
+  static std::optional<Pages> pages;
+  if (!pages || pages->as().size() < size) {
+    std::fill_n(pages.emplace(size).as().data(), size, filler);
+  }
+  return pages->as().first(size);
+}
+
+// Safe, since the pages never change. Waiting by polling spares the time that it takes to wake.
+Means splicing(bool polls) {
+  return {polls ? "vmsplice_polling" : "vmsplice", 1, [polls](const Destination& to, Rank bytes) {
+            require_splicing(to);
+            enlarge_pipe(to.fd);
+            for (Rank done = 0; done < bytes; done += splice_bytes) {
+              for (pollfd room{to.fd, POLLOUT, 0}; polls && poll(&room, 1, 0) == 0;) {
+              }
+              splice_all(to, constant_bytes(splice_bytes).first(std::min<Rank>(splice_bytes, bytes - done)));
+            }
+          }};
+}
+
+// A buffer that is lent again is full already.
+void fill_loans(Writer& writer, std::uint64_t bytes) {
+  while (bytes != 0) {
+    std::span<char> loan = writer.acquire(1);
+    loan = loan.first(std::min<std::uint64_t>(loan.size(), bytes));
+    if (loan.front() != filler || loan.back() != filler) std::fill(loan.begin(), loan.end(), filler);
+    writer.commit(loan.size());
+    bytes -= loan.size();
+  }
+}
+
+void place_pieces(PositionalWriter& writer, std::uint64_t bytes, int threads) {
+  const std::span<char> constant = constant_bytes(writer.piece_bytes());
+  std::exception_ptr failure;
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+  for (std::uint64_t offset = 0; offset < bytes; offset += constant.size()) {
+    const std::span<char> piece = constant.first(std::min<Rank>(constant.size(), bytes - offset));
+    try {
+      writer.place(offset, piece, [piece](char* out) {
+        if (out != piece.data()) std::fill_n(out, piece.size(), filler);
+      });
+    } catch (...) {
+#pragma omp critical
+      failure = std::current_exception();
+    }
+  }
+  if (failure) std::rethrow_exception(failure);
+}
+
+Means writing(std::string_view name) {
+  const WriterKind& kind = find_named(writers(), name, "writer");
+  const int threads = kind.threaded ? std::min(available_threads(), max_threads) : 1;
+  return {std::string(name), threads, [&kind, threads](const Destination& to, Rank bytes) {
+            const OpenWriter opened = open_writer(kind, to, {.total_bytes = bytes});
+            if (bytes == 0) return;
+            if (auto* const positional = dynamic_cast<PositionalWriter*>(opened.writer.get())) {
+              place_pieces(*positional, bytes, threads);
+            } else {
+              fill_loans(*opened.writer, bytes);
+            }
+            opened.writer->finish();
+          }};
+}
+
+class Sending : public OutletWork {
+ public:
+  Sending(const Outlet& outlet, Means means, int n)
+      : OutletWork(outlet), means_(std::move(means)), line_bytes_(n + 1) {}
+
+  std::string label() const override { return "by " + means_.name; }
+
+ private:
+  void produce(Ranks lines, const Destination& to, Stopwatch& /*watch*/) override {
+    means_.send(to, bytes_of(lines));
+  }
+  std::uint64_t bytes_of(Ranks lines) const override { return lines.size() * line_bytes_; }
+  bool belongs(Ranks /*lines*/, Rank /*offset*/, std::span<const char> text) const override {
+    return std::count(text.begin(), text.end(), filler) == std::ssize(text);
+  }
+
+  Means means_;
+  std::size_t line_bytes_;
+};
+
+void verify_means(const Outlet& outlet, const Means& means, std::uint64_t bytes) {
+  std::uint64_t right = 0;
+  read_back(
+      outlet, [&](const Destination& to) { means.send(to, bytes); },
+      [&](std::span<const char> text) { right += std::count(text.begin(), text.end(), filler); });
+  if (right != bytes) throw Error(fmt::format("wrong result: {} of {} bytes", right, bytes));
+}
+
+// It sends as many bytes as the rows of size `n` that it is a ceiling for, in the same slices.
+void add_limit(Family& family, const Outlet& outlet, int n, const std::vector<Means>& every) {
+  const std::uint64_t bytes = state_count(n) * (n + 1);
+  Rows rows;
+  for (const Means& means : every) {
+    rows.push_back({
+        .name = means.name,
+        .items = bytes / sizeof(State),
+        .bytes = bytes,
+        .threads = means.threads,
+        .wall_clock = true,
+        .delivers = true,
+        .slicing = {.steps = state_count(n), .least = lines_a_slice, .kinds = Kinds::one},
+        .require =
+            [=] { require_outlet(outlet, bytes, [&](const Destination& to) { means.send(to, 0); }); },
+        .verify = [=] { verify_means(outlet, means, bytes); },
+        .start = starter<Sending>(outlet, means, n),
+    });
+  }
+  add_ceiling(family.rows, outlet.ceiling(), std::move(rows));
+  family.contestants.push_back(
+      {outlet.ceiling(),
+       fmt::format("constant bytes to {}, by the best means of any writer", outlet.in_words())});
+}
+
+}  // namespace
+
+Family limit_io_family(const Settings& settings) {
+  Family family{.name = "limit_io"};
+  const std::vector for_files{writing("write"), writing("pwrite"), writing("mmap"),
+                              writing("direct"), writing("io_uring")};
+  add_limit(family, {Outlet::Kind::pipe, settings.scratch}, 24,
+            {writing("write"), splicing(false), splicing(true)});
+  add_limit(family, {Outlet::Kind::file, settings.scratch}, 24, for_files);
+  add_limit(family, {Outlet::Kind::synced, settings.scratch}, 22, for_files);
+  return family;
+}
+
+}  // namespace gray::suite

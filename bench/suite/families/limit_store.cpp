@@ -1,0 +1,166 @@
+// limit/store_*: how fast vectors that cost nothing to make are stored into L1, L2 and RAM.
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+
+#include "gray/error.hpp"
+#include "suite/family.hpp"
+#include "suite/stores.hpp"
+
+namespace gray::suite {
+namespace {
+
+constexpr std::size_t l1_bytes = block_states * sizeof(State);
+constexpr std::size_t l2_bytes = 256 * kib;
+constexpr std::size_t cached_total = 16 * mib;  // stored in one iteration, on one thread
+constexpr std::size_t ram_bytes = 1024 * mib;
+constexpr Rank ram_states = ram_bytes / sizeof(State);
+
+void expect_stored(bool stored) {
+  if (!stored) throw Error("wrong result: part of the buffer was not stored to");
+}
+
+void expect_all(std::span<const State> memory, Rank value) {
+  expect_stored(std::count(memory.begin(), memory.end(), value) == std::ssize(memory));
+}
+
+// A step is a pass over the buffer.
+class CacheStores : public Work {
+ public:
+  explicit CacheStores(std::size_t bytes) : buffer_(bytes) {}
+
+  void prepare(Ranks /*steps*/) override { std::fill(memory().begin(), memory().end(), 0); }
+  void run(Ranks steps, Stopwatch& /*watch*/) {
+    passes_ = static_cast<State>(steps.size());
+    store_passes(memory(), passes_);
+  }
+  void check(Ranks /*steps*/) override { expect_all(memory(), passes_); }
+
+ private:
+  std::span<State> memory() const { return buffer_.as<State>(); }
+
+  Pages buffer_;
+  State passes_ = 0;
+};
+
+// The same, with the passes shared out among threads as they come free.
+class ThreadStores : public Work {
+ public:
+  explicit ThreadStores(int threads) : threads_(threads) {}
+
+  static Rank least_passes(int threads) { return 32 * std::bit_ceil<Rank>(threads); }
+
+  void prepare(Ranks /*steps*/) override { missed_ = 0; }
+  void run(Ranks steps, Stopwatch& /*watch*/) {
+    const Rank pieces = least_passes(threads_);
+    const auto passes = static_cast<State>(steps.size() / pieces);
+    int missed = 0;
+    const Team team;
+#pragma omp parallel num_threads(threads_) reduction(+ : missed)
+    {
+      team.spread();
+      alignas(64) std::array<State, block_states> buffer;
+#pragma omp for schedule(dynamic) nowait
+      for (Rank piece = 0; piece < pieces; ++piece) {
+        buffer.back() = 0;
+        store_passes(buffer, passes);
+        missed += static_cast<int>(buffer.back() != passes);
+      }
+    }
+    missed_ += missed;
+  }
+  void check(Ranks /*steps*/) override { expect_stored(missed_ == 0); }
+
+ private:
+  int threads_;
+  int missed_ = 0;
+};
+
+// A step is a state's room in the table.
+class RamStores : public Work {
+ public:
+  explicit RamStores(bool streaming) : streaming_(streaming) {}
+
+  void prepare(Ranks steps) override {
+    for_each_page(steps, [ram = shared_table(ram_states)](Rank at) { ram[at] = 0; });
+  }
+  void run(Ranks steps, Stopwatch& /*watch*/) const {
+    const std::span<State> memory = shared_table(ram_states).subspan(steps.first, steps.size());
+    streaming_ ? stream_ones(memory) : store_passes(memory, 1);
+  }
+  void check(Ranks steps) override {
+    for_each_page(steps, [ram = shared_table(ram_states)](Rank at) { expect_stored(ram[at] == 1); });
+  }
+  std::string label() const override { return streaming_ ? " non-temporal" : " plain"; }
+
+ private:
+  bool streaming_;
+};
+
+Row store_row(std::string name, std::uint64_t bytes, Slicing slicing, const Start& start) {
+  slicing.kinds = Kinds::one;
+  return {
+      .name = std::move(name),
+      .items = bytes / sizeof(State),
+      .bytes = bytes,
+      .label = simd_label(true),
+      .slicing = slicing,
+      .verify = [start, steps = slicing.steps] { time_once(*start(), {0, steps}); },
+      .start = start,
+  };
+}
+
+Row cache_row(std::string name, std::size_t bytes) {
+  return store_row(std::move(name), cached_total, {.steps = cached_total / bytes},
+                   starter<CacheStores>(bytes));
+}
+
+Row threads_row(int threads) {
+  const Rank least = ThreadStores::least_passes(threads);
+  const Rank passes = 1024 * least;
+  Row row = store_row(fmt::format("limit/store_l1/omp:{}", threads), passes * l1_bytes,
+                      {.steps = passes, .least = least}, starter<ThreadStores>(threads));
+  row.threads = threads;
+  row.wall_clock = true;
+  return row;
+}
+
+Row ram_row(bool streaming) {
+  Row row = store_row(streaming ? "streamed" : "plain", ram_bytes,
+                      {.steps = ram_states, .least = block_states, .settling = cache_flushing_states},
+                      starter<RamStores>(streaming));
+  row.require = [streaming] {
+    if (streaming) require_streaming();
+    require_memory(ram_bytes, "the row");
+  };
+  row.verify = [start = row.start] {
+    const std::span<State> ram = shared_table(ram_states);
+    std::fill(ram.begin(), ram.end(), 0);
+    time_once(*start(), {0, ram_states});
+    expect_all(ram, 1);
+  };
+  return row;
+}
+
+}  // namespace
+
+Family limit_store_family(const Settings& /*settings*/) {
+  Family family{
+      .name = "limit_store",
+      .contestants = {{"limit/store_l1", "vector stores of a constant into 16 KiB"},
+                      {"limit/store_l2", "vector stores of a constant into 256 KiB"},
+                      {"limit/store_ram", "the better of plain and non-temporal stores into 1 GiB"}},
+      .rows = {cache_row("limit/store_l1", l1_bytes), cache_row("limit/store_l2", l2_bytes)},
+  };
+  add_ceiling(family.rows, "limit/store_ram", {ram_row(false), ram_row(true)});
+  for (const int threads : thread_counts()) {
+    if (threads == 1) continue;
+    family.rows.push_back(threads_row(threads));
+    family.contestants.push_back(
+        {family.rows.back().name, "vector stores of a constant into 16 KiB, on each thread"});
+  }
+  return family;
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,80 @@
+// search/<method>/n:N: count every closed walk, by DFS that backtracks. The one item is the answer:
+// methods differ in how many of the walks they visit, so only their times compare.
+#include <fmt/format.h>
+
+#include <array>
+
+#include "gray/count.hpp"
+#include "gray/error.hpp"
+#include "suite/family.hpp"
+
+namespace gray::suite {
+namespace {
+
+// OEIS A003042, from n=1.
+constexpr std::array<std::uint64_t, max_count_bits> closed_walks{1, 2, 12, 2688, 1813091520};
+
+void expect_walks(int n, const WalkCount& count) {
+  const std::uint64_t right = closed_walks.at(n - 1);
+  if (count.walks != right) {
+    throw Error(fmt::format("it counts {} walks, and there are {}", count.walks, right));
+  }
+}
+
+class Search : public Work {
+ public:
+  Search(const SearchMethod* method, int n) : method_(*method), n_(n) {}
+
+  void run(Ranks /*whole*/, Stopwatch& /*watch*/) {
+    count_ = count_walks(n_, true, method_);
+    keep(&count_);
+  }
+  void check(Ranks /*whole*/) override { expect_walks(n_, count_); }
+
+  std::map<std::string, double> counters() const override {
+    std::map<std::string, double> counters{{"nodes", static_cast<double>(count_.nodes)}};
+    if (method_.threaded) counters["omp"] = available_threads();
+    return counters;
+  }
+
+ private:
+  const SearchMethod& method_;
+  int n_;
+  WalkCount count_;
+};
+
+}  // namespace
+
+Family search_family(const Settings& settings) {
+  Family family{
+      .name = "search",
+      .title = "Search that backtracks",
+      .lead = "Each counts every closed walk, and is ranked by its time to the answer.",
+      .unit = "",
+      .jobs = {{"search", "Count closed walks", "search/{contestant}/n:{n}"}},
+      .contestants = {{"plain", "tries every move"},
+                      {"pruning", "backs out once a state has too few free neighbours"},
+                      {"symmetry", "prunes, and visits one of the n! walks that renaming bits gives"},
+                      {"openmp", "symmetry, on every thread"}},
+  };
+  for (const SearchMethod& method : search_methods()) {
+    const int most = method.symmetric ? max_count_bits : 4;  // n=5 takes minutes without symmetry
+    for (const Size& size : settings.sizes_or({{4, 5}, {4, 5}, {4}})) {
+      const int n = size.n;
+      if (n > most) continue;
+      family.rows.push_back({
+          .name = fmt::format("search/{}/n:{}", method.name, n),
+          .n = n,
+          .items = 1,
+          .plans = size.plans,
+          .threads = method.threaded ? available_threads() : 1,
+          .wall_clock = method.threaded,
+          .verify = [&method, n] { expect_walks(n, count_walks(n, true, method)); },
+          .start = starter<Search>(&method, n),
+      });
+    }
+  }
+  return family;
+}
+
+}  // namespace gray::suite

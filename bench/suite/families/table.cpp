@@ -1,0 +1,152 @@
+// table/<strategy>/n:N: the whole sequence in one array.
+//
+// Non-temporal stores are an aid that any strategy can have, and that not every CPU rewards. So
+// where they apply, each strategy has a second row with the kind of store that it lacks.
+#include <fmt/format.h>
+
+#include "suite/family.hpp"
+#include "suite/reference.hpp"
+#include "suite/stores.hpp"
+
+namespace gray::suite {
+namespace {
+
+constexpr std::size_t cached_bytes = 32 * mib;  // a table beyond this is taken to miss the caches
+
+bool misses_caches(int n) { return state_count(n) * sizeof(State) > cached_bytes; }
+
+enum class Stores {
+  own,       // as the strategy thinks best
+  plain,     // it is told that the memory is cached
+  streamed,  // it fills a buffer, which is copied out by non-temporal stores
+};
+
+class TableSink final : public Sink {
+ public:
+  TableSink(int n, Stores stores, Rank first, Stopwatch& watch)
+      : Sink(stores == Stores::streamed ? &buffer_[0] : &shared_table(state_count(n))[first],
+             stores == Stores::own && misses_caches(n) ? Memory::table : Memory::cached),
+        table_(shared_table(state_count(n)).data()),
+        rank_(first),
+        watch_(watch) {}
+
+  Rank rank() const { return rank_; }
+
+ private:
+  State* take(std::span<State> states) override {
+    const bool buffered = states.data() == buffer_;
+    if (buffered) stream_copy(states, table_ + rank_);
+    rank_ += states.size();
+    watch_.reached(rank_);
+    return buffered ? buffer_ : table_ + rank_;
+  }
+
+  State* table_;
+  Rank rank_;
+  Stopwatch& watch_;
+  alignas(64) State buffer_[block_states];
+};
+
+class Table : public Work {
+ public:
+  Table(const Strategy* strategy, int n, Stores stores)
+      : strategy_(*strategy), n_(n), stores_(stores) {}
+
+  // This also touches the pages, so that no fault is timed.
+  void prepare(Ranks ranks) override {
+    for_each_page(ranks, [states = table()](Rank rank) { states[rank] = spoilt; });
+  }
+
+  void run(Ranks ranks, Stopwatch& watch) {
+    TableSink sink(n_, stores_, ranks.first, watch);
+    strategy_.walk(n_, ranks, sink);
+    if (stores_ == Stores::streamed) finish_streaming();
+    expect_end(ranks, sink.rank());
+  }
+
+  void check(Ranks ranks) override {
+    for_each_page(ranks, [states = table()](Rank rank) { expect_state(rank, states[rank]); });
+  }
+
+ private:
+  std::span<State> table() const { return shared_table(state_count(n_)); }
+
+  const Strategy& strategy_;
+  int n_;
+  Stores stores_;
+};
+
+void verify_table(const Start& start, int n) {
+  ExpectedStates expected(n);
+  const std::span<State> table = shared_table(state_count(n));
+  std::fill(table.begin(), table.end(), spoilt);  // the row before left the right answer there
+  Stopwatch unused;
+  start()->repeat({0, table.size()}, 1, unused);
+  for (Rank rank = 0; rank < table.size(); rank += block_size(n)) {
+    expected.compare_next(table.subspan(rank, block_size(n)));
+  }
+}
+
+Row table_row(const Settings& settings, const Strategy& strategy, const std::string& name,
+              Stores stores, Size size) {
+  const int n = size.n;
+  const std::uint64_t bytes = state_count(n) * sizeof(State);
+  const Start start = starter<Table>(&strategy, n, stores);
+  return {
+      .name = fmt::format("table/{}/n:{}", name, n),
+      .n = n,
+      .items = state_count(n),
+      .bytes = bytes,
+      .label = simd_label(strategy.uses_simd || stores == Stores::streamed),
+      .plans = size.plans,
+      .slicing = {.steps = state_count(n),
+                  .least = block_size(n),
+                  .settling = std::min(state_count(n), cache_flushing_states),
+                  .seeks = strategy.can_seek},
+      .require =
+          [&settings, n, bytes, stores] {
+            if (stores != Stores::own) require_streaming();
+            // The table stays while other rows run, so the hungriest of them must fit beside it.
+            for (const Strategy& other : settings.strategies) require_reference(n, &other, bytes);
+          },
+      .verify = [start, n] { verify_table(start, n); },
+      .start = start,
+  };
+}
+
+}  // namespace
+
+Family table_family(const Settings& settings) {
+  Family family{
+      .name = "table",
+      .title = "Tables",
+      .lead = "The whole walk in one array, which needs main memory. Each strategy runs with plain "
+              "stores and with non-temporal ones.",
+      .unit = "states",
+      .chart = "ranking",
+      .jobs = {{"table", "Store the whole walk", "table/{contestant}/n:{n}", "limit/store_ram"}},
+      .contestants = contestants_from(settings.strategies),
+      .ratios = {{"table/simd", "limit/store_ram"}},
+  };
+  for (std::size_t i = 0; i < settings.strategies.size(); ++i) {
+    const Strategy& strategy = settings.strategies[i];
+    const Contestant own = family.contestants[i];
+    const Contestant other{
+        own.name + (strategy.streams ? "_plain" : "_streamed"),
+        own.name + (strategy.streams ? ", with plain stores" : ", with non-temporal stores"),
+        own.tag};
+    family.contestants.push_back(other);
+    // These two would take seconds at n=30 to say what n=26 does.
+    const bool slow = strategy.name == "dfs" || strategy.name == "loopless";
+    const Sizes sizes{{12, 20, 26, 30}, slow ? std::vector{26} : std::vector{26, 30}, {24}};
+    for (const Size& size : settings.sizes_or(sizes)) {
+      family.rows.push_back(table_row(settings, strategy, own.name, Stores::own, size));
+      if (!misses_caches(size.n)) continue;
+      const Stores stores = strategy.streams ? Stores::plain : Stores::streamed;
+      family.rows.push_back(table_row(settings, strategy, other.name, stores, size));
+    }
+  }
+  return family;
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,195 @@
+// write/<writer>/<sink>/<feed>/n:N[/buf:BYTES]: one writer, fed by the cheapest source there is.
+#include <fmt/format.h>
+
+#include "gray/error.hpp"
+#include "gray/memory.hpp"
+#include "suite/family.hpp"
+#include "suite/output_row.hpp"
+#include "suite/vmsplice_reuse.hpp"
+
+namespace gray::suite {
+namespace {
+
+using Kind = Outlet::Kind;
+
+constexpr int most_bits_by_line = 20;
+constexpr std::array swept_bytes{4 * kib, 16 * kib, 64 * kib, 256 * kib, 1 * mib, 4 * mib};
+
+std::span<const char> text_of(int n) {
+  static std::map<int, Pages> texts;
+  const auto [entry, is_new] = texts.try_emplace(n, text_size({n}, 0, closed_walk(n)));
+  const std::span<char> text = entry->second.as();
+  if (is_new) resolve({{n}, closed_walk(n)}).encoder->from_ranks({n}, 0)(closed_walk(n), text.data());
+  return text;
+}
+
+// As a program that prints in its loop does: one call for each line.
+Feed line_by_line(int n) {
+  return [text = text_of(n), line_bytes = std::size_t(n + 1)](Ranks lines, Writer& writer,
+                                                               Stopwatch& watch) {
+    for (Rank first = lines.first; first < lines.end; first += run_lines) {
+      const Rank end = std::min(first + run_lines, lines.end);
+      const char* const last = text.data() + end * line_bytes;
+      for (const char* line = &text[first * line_bytes]; line != last; line += line_bytes) {
+        writer.append({line, line_bytes});
+      }
+      watch.reached(end);
+    }
+    writer.finish();
+  };
+}
+
+Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, Size size,
+              std::optional<std::size_t> buffer_bytes = {}) {
+  const int n = size.n;
+  // Threads write whole blocks of lines.
+  const bool threaded = writer.threaded && !by_line && !buffer_bytes;
+  const int threads = threaded ? std::min(available_threads(), max_threads) : 1;
+  const bool crawls = writer.call_per_line && outlet.kind != Kind::synced;
+  Row row = output_row(
+      fmt::format("write/{}/{}/{}/n:{}{}", writer.name, outlet.name(), by_line ? "line" : "block",
+                  n, buffer_bytes ? fmt::format("/buf:{}", *buffer_bytes) : ""),
+      size.plans,
+      {.n = n,
+       .outlet = outlet,
+       .open =
+           [&writer, buffer_bytes](const Destination& to, WriterOptions options) {
+             options.buffer_bytes = buffer_bytes;
+             return open_writer(writer, to, options);
+           },
+       .feed =
+           [by_line, n, threads] {
+             if (by_line) return line_by_line(n);
+             return emitting({.spelling = {n}, .ranks = {}, .threads = threads});
+           },
+       .threads = threads,
+       .slice_lines = crawls ? lines_a_slice / 128 : lines_a_slice,
+       .label = &writer == &vmsplice_reuse_writer ? "UNSAFE behind other readers; " : ""});
+  if (outlet.kind == Kind::null) {
+    // /dev/null cannot show what the writer makes of its bytes, so a pipe is asked as well.
+    const Row piped = write_row(writer, {Kind::pipe, {}}, by_line, size, buffer_bytes);
+    row.verify = [checks = std::array{row.verify, piped.verify}] {
+      for (const auto& check : checks) check();
+    };
+  }
+  return row;
+}
+
+// Large enough for the sink to reach its pace, small enough to take a fraction of a second.
+Sizes sizes_for(const WriterKind& writer, Kind sink, bool by_line) {
+  int n = sink == Kind::synced ? 22 : 24;
+  if (by_line) n = most_bits_by_line;
+  if (writer.call_per_line) n = 16;
+  Sizes sizes{{n}, {n}};
+  const bool quick = sink != Kind::null && !(by_line && sink == Kind::synced);
+  if (quick) sizes.quick = {std::min(n, 20)};
+  return sizes;
+}
+
+void add_writer(const Settings& settings, Rows& rows, const WriterKind& writer,
+                const Outlet& outlet) {
+  for (const bool by_line : {true, false}) {
+    const int most = by_line || writer.call_per_line ? most_bits_by_line : max_bits;
+    for (const Size& size : settings.sizes_or(sizes_for(writer, outlet.kind, by_line))) {
+      if (size.n <= most) rows.push_back(write_row(writer, outlet, by_line, size));
+    }
+  }
+}
+
+void add_sweep(const Settings& settings, Rows& rows, const WriterKind& writer,
+               const Outlet& outlet) {
+  const bool swept = (writer.name == "write" && outlet.kind != Kind::synced) ||
+                     (writer.name == "vmsplice" && outlet.kind == Kind::pipe) ||
+                     (writer.name == "pwrite" && outlet.kind == Kind::file);
+  if (!swept) return;
+  Sizes sizes{{22}, {22}};
+  if (outlet.kind == Kind::pipe) sizes.quick = {20};
+  for (const Size& size : settings.sizes_or(sizes)) {
+    for (const std::size_t bytes : swept_bytes) {
+      if (writer.name == "vmsplice" && bytes > huge_page_bytes) continue;  // it lends a page at most
+      rows.push_back(write_row(writer, outlet, false, size, bytes));
+    }
+  }
+}
+
+class IdleFeed : public Work {
+ public:
+  void prepare(Ranks /*lines*/) override { asked_ = writer_.bytes = 0; }
+  void run(Ranks lines, Stopwatch& watch) {
+    feed_(lines, writer_, watch);
+    asked_ += lines.size() * (most_bits_by_line + 1);
+  }
+  void check(Ranks /*lines*/) override {
+    if (writer_.bytes != asked_) throw Error("wrong result: not every line was handed over");
+  }
+
+ private:
+  Feed feed_ = line_by_line(most_bits_by_line);
+  Discard writer_;
+  std::uint64_t asked_ = 0;
+};
+
+// What the line-fed rows pay for the harness.
+Row idle_row() {
+  const Rank lines = state_count(most_bits_by_line);
+  const Start start = starter<IdleFeed>();
+  return {
+      .name = "limit/line_feed",
+      .items = lines,
+      .bytes = lines * (most_bits_by_line + 1),
+      .plans = {.quick = false},
+      .slicing = {.steps = lines, .least = run_lines, .kinds = Kinds::one},
+      .verify = [start, lines] { time_once(*start(), {0, lines}); },
+      .start = start,
+  };
+}
+
+void add_jobs(Family& family, const Outlet& outlet) {
+  const bool to_null = outlet.kind == Kind::null;
+  const std::string key = fmt::format("write-{}-", outlet.name());
+  const std::string rows = fmt::format("write/{{contestant}}/{}/", outlet.name());
+  const std::string place(outlet.in_words());
+  Billing billing = to_null ? Billing::shown : Billing::headline;
+  if (outlet.kind == Kind::pipe) billing = Billing::overview;
+  family.jobs.push_back({key + "block", "Write blocks to " + place, rows + "block/n:{n}",
+                         outlet.ceiling(), billing});
+  family.jobs.push_back({key + "line", "Write lines to " + place, rows + "line/n:{n}",
+                         to_null ? "limit/line_feed" : outlet.ceiling(), Billing::shown});
+  family.jobs.push_back({key + "buffers", "Buffers for " + place, rows + "block/n:{n}/buf:{buffer}",
+                         outlet.ceiling(), Billing::minor});
+  family.curves.front().jobs.push_back(key + "buffers");
+}
+
+}  // namespace
+
+Family write_family(const Settings& settings) {
+  Family family{
+      .name = "write",
+      .title = "Writers",
+      .lead = "Each gets the same text out, in large blocks or a line at a time. A row marked "
+              "unsafe corrupts data behind some readers, and gets no place.",
+      .chart = "writers",
+      .contestants = contestants_from(settings.writers),
+      .curves = {{"buffers", "Writers by buffer size", Curve::Kind::rate_by_buffer, "buffer size", {}}},
+      .ratios = {{"write/vmsplice/pipe/block", "write/write/pipe/block"},
+                 {"write/write/file/block", "limit/file"}},
+  };
+  family.contestants.push_back({std::string(vmsplice_reuse_writer.name),
+                                std::string(vmsplice_reuse_writer.summary), "unsafe"});
+  family.contestants.push_back({"limit/line_feed", "a call a line, to a writer that does nothing"});
+  for (const Kind kind : {Kind::pipe, Kind::file, Kind::synced, Kind::null}) {
+    add_jobs(family, {kind, {}});
+  }
+  for (const Kind kind : outlet_kinds) {
+    const Outlet outlet{kind, settings.scratch};
+    for (const WriterKind& writer : settings.writers) {
+      add_writer(settings, family.rows, writer, outlet);
+      add_sweep(settings, family.rows, writer, outlet);
+    }
+    if (kind == Kind::pipe) add_writer(settings, family.rows, vmsplice_reuse_writer, outlet);
+  }
+  family.rows.push_back(idle_row());
+  return family;
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,96 @@
+#include "suite/row.hpp"
+
+#include <algorithm>
+
+#include "gray/error.hpp"
+#include "gray/simd.hpp"
+#include "gray/threads.hpp"
+
+namespace gray::suite {
+namespace {
+
+using Duration = Stopwatch::Clock::duration;
+
+Duration time_a_slice(const Row& row) {
+  const Slicing& slicing = row.slicing;
+  const Ranks slice{0, std::min(std::max(slicing.least, 4 * slicing.settling), slicing.steps)};
+  const ThreadsAwake threads(row);
+  return time_once(*row.start(), slice);
+}
+
+// Picks among the means once, when first asked, by the best of three turns each.
+class Fastest {
+ public:
+  explicit Fastest(Rows means) : means_(std::move(means)) {}
+
+  void require() const {
+    if (!std::all_of(means_.begin(), means_.end(), is_unavailable)) return;
+    throw Unavailable(means_.front().obstacle().value_or("it has no means"));
+  }
+
+  const Row& row() {
+    if (fastest_ != nullptr) return *fastest_;
+    std::erase_if(means_, is_unavailable);
+    Duration best = Duration::max();
+    for (std::size_t turn = 0; turn < 3 * means_.size(); ++turn) {
+      const Row& row = means_[turn % means_.size()];
+      if (const Duration time = time_a_slice(row); time < best) {
+        best = time;
+        fastest_ = &row;
+      }
+    }
+    return *fastest_;
+  }
+
+ private:
+  static bool is_unavailable(const Row& row) { return row.obstacle().has_value(); }
+
+  Rows means_;
+  const Row* fastest_ = nullptr;
+};
+
+}  // namespace
+
+std::optional<std::string> Row::obstacle() const {
+  try {
+    if (threads > 1) {
+      require_threads(threads);
+      rest_threads();
+    }
+    if (require) require();
+    return std::nullopt;
+  } catch (const Unavailable& reason) {
+    return reason.what();
+  }
+}
+
+ThreadsAwake::ThreadsAwake(const Row& row) : threads_(row.threads) {
+  if (threads_ == 1) return;
+  const Team team;
+#pragma omp parallel num_threads(threads_)
+  team.spread();
+}
+
+ThreadsAwake::~ThreadsAwake() {
+  if (threads_ > 1) rest_threads();
+}
+
+void add_ceiling(Rows& rows, const std::string& name, Rows means) {
+  const auto fastest = std::make_shared<Fastest>(means);
+  Row ceiling = means.front();
+  ceiling.name = name;
+  ceiling.require = [fastest] { fastest->require(); };
+  ceiling.verify = [fastest] { fastest->row().verify(); };
+  ceiling.start = [fastest] { return fastest->row().start(); };
+  for (Row& row : means) {
+    row.name = name + "/" + row.name;
+    row.plans = {.listed = false, .full = false, .quick = false};
+    ceiling.means.push_back(row.full_name());
+    rows.push_back(std::move(row));
+  }
+  rows.push_back(std::move(ceiling));
+}
+
+std::string simd_label(bool uses_simd) { return uses_simd ? simd_target() : ""; }
+
+}  // namespace gray::suite

@@ -1,0 +1,39 @@
+// Vector stores that cost nothing to make, and the one large array that rows store into.
+#pragma once
+
+#include <span>
+
+#include "gray/memory.hpp"
+#include "gray/state.hpp"
+
+namespace gray::suite {
+
+/// Whether the SIMD target has non-temporal stores. Elsewhere Highway gives plain ones for them.
+bool can_stream();
+/// Throws Unavailable unless it has.
+void require_streaming();
+
+// Memory is aligned to 64 bytes, and a whole number of 512 bytes long.
+
+/// Fills the memory with 1, then with 2, and so on up to `passes`.
+void store_passes(std::span<State> memory, State passes);
+/// Fills the memory with 1, by non-temporal stores.
+void stream_ones(std::span<State> memory);
+/// Copies by non-temporal stores. Call finish_streaming() after the last.
+void stream_copy(std::span<const State> from, State* to);
+void finish_streaming();
+
+/// Room for that many states, untouched at first. It lasts until a larger one is asked for.
+std::span<State> shared_table(Rank states);
+
+/// Stores of this many states push all that came before them out of the caches.
+inline constexpr Rank cache_flushing_states = 64 * mib / sizeof(State);
+
+/// Calls `visit(index)` for one state in each page of that part of a table.
+template <class Visit>
+void for_each_page(Ranks part, Visit visit) {
+  const Rank page = std::min<Rank>(4 * kib / sizeof(State), part.size());
+  for (Rank last = part.first + page - 1; last < part.end; last += page) visit(last);
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,163 @@
+#include "suite/turns.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <bit>
+#include <ctime>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "gray/error.hpp"
+
+namespace gray::suite {
+namespace {
+
+constexpr Rank most_slices = 1 << 22;
+
+struct Turn {
+  Ranks steps;
+  Rank slice = 0;
+};
+
+// What one call of the work covers: a slice, or for work that cannot seek, all from its start.
+Rank steps_a_call(const Slicing& slicing, const Turn& turn) {
+  return slicing.seeks ? turn.slice : std::max(turn.slice, std::min(slicing.steps, turn.steps.end));
+}
+
+bool fits(const Row& row, const Turn& turn) {
+  const auto [first, end] = turn.steps;
+  if (!std::has_single_bit(turn.slice) || turn.slice < row.slicing.least) return false;
+  if (first >= end || turn.steps.size() / turn.slice > most_slices) return false;
+  if (row.delivers && (turn.steps.size() != turn.slice || turn.slice > row.slicing.steps)) {
+    return false;
+  }
+  const Rank call = steps_a_call(row.slicing, turn);
+  return std::has_single_bit(call) && first % call == 0 && end % call == 0;
+}
+
+int kind_of(const Slicing& slicing, Ranks steps, Rank slice) {
+  if (slicing.kinds == Kinds::one || slice >= slicing.steps) return 0;
+  if (slicing.kinds == Kinds::ones) return std::popcount(steps.first / slice);
+  if (steps.end == slicing.steps) return -1;
+  // A long walk may also slow down as it goes, so its stretches are kept apart.
+  const Rank stretch = std::max(slicing.steps / 8, 1024 * slice);
+  return static_cast<int>(steps.first / stretch) * 100 + std::countr_zero(steps.first / slice);
+}
+
+// The part of the work that the turn does last, counted from the work's own start.
+Ranks last_pass(Rank steps, Ranks turn) {
+  const Rank begun = (turn.end - 1) / steps * steps;
+  return {std::max(turn.first, begun) - begun, turn.end - begun};
+}
+
+std::int64_t cpu_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
+}
+
+std::string time_turn(const Row& row, Work& work, const Turn& turn) {
+  const Rank steps = row.slicing.steps;
+  const Rank call = steps_a_call(row.slicing, turn);
+  const Ranks checked = last_pass(steps, turn.steps);
+  const Stopwatch::Clock::time_point begun = Stopwatch::Clock::now();
+  Stopwatch watch;
+  std::int64_t cpu_time = 0;
+  work.prepare(checked);
+  {
+    const ThreadsAwake threads(row);
+    cpu_time -= cpu_nanoseconds();
+    watch.start(turn.steps.size() / turn.slice);
+    for (Rank at = turn.steps.first; at != turn.steps.end; at += call) {
+      const Rank first = at % steps;
+      watch.expect({first, first + call}, turn.slice);
+      work.repeat({first, first + std::min(call, steps)}, std::max<Rank>(call / steps, 1), watch);
+      watch.finish();
+    }
+    cpu_time += cpu_nanoseconds();
+  }
+  work.check(checked);
+  const std::chrono::nanoseconds took = Stopwatch::Clock::now() - begun;
+
+  std::vector<std::string> slices;
+  for (const Stopwatch::Lap& lap : watch.laps()) {
+    slices.push_back(fmt::format("[{},{},{}]", kind_of(row.slicing, lap.steps, turn.slice),
+                                 lap.steps.size(), std::chrono::nanoseconds(lap.time).count()));
+  }
+  return fmt::format(R"({{"label":{:?},"counters":{},"took":{},"cpu_time":{},"slices":[{}]}})",
+                     row.label + work.label(), work.counters(), took.count(), cpu_time,
+                     fmt::join(slices, ","));
+}
+
+class Runner {
+ public:
+  explicit Runner(std::span<const Family> families) {
+    for (const Family& family : families) {
+      for (const Row& row : family.rows) rows_[row.full_name()] = &row;
+    }
+  }
+
+  void carry_out(const std::string& line) {
+    std::istringstream words(line);
+    std::string verb;
+    std::string name;
+    words >> verb >> name;
+    if (!rows_.contains(name)) throw Error(fmt::format("there is no row {}", quote(name)));
+    const Row& row = *rows_[name];
+    int copy = 0;
+    Turn turn;
+    words >> copy >> turn.steps.first >> turn.steps.end >> turn.slice;
+    if (verb != "verify" && !(verb == "time" && words && fits(row, turn))) {
+      throw Error(fmt::format("{} is no turn that this row can take", quote(line)));
+    }
+    try {
+      verb == "verify" ? verify(row) : time(row, copy, turn);
+    } catch (const std::exception& error) {
+      throw Error(fmt::format("{} failed: {}", row.name, error.what()));
+    }
+  }
+
+  void print_results() {
+    if (!(std::cout << std::exchange(results_, {}) << std::flush)) {
+      throw Error("cannot write to standard output");
+    }
+  }
+
+ private:
+  void verify(const Row& row) {
+    if (const auto obstacle = row.obstacle()) throw Unavailable(*obstacle);
+    const ThreadsAwake threads(row);
+    row.verify();
+    results_ += "{}\n";
+    print_results();  // at once, to show progress
+  }
+
+  // Results wait in memory, so that no write of theirs comes between two turns.
+  void time(const Row& row, int copy, const Turn& turn) {
+    std::unique_ptr<Work>& work = works_[{&row, copy}];
+    if (!work) {
+      if (const auto obstacle = row.obstacle()) throw Unavailable(*obstacle);
+      work = row.start();
+    }
+    results_ += time_turn(row, *work, turn) + "\n";
+  }
+
+  std::map<std::string, const Row*> rows_;
+  std::map<std::pair<const Row*, int>, std::unique_ptr<Work>> works_;
+  std::string results_;
+};
+
+}  // namespace
+
+void take_turns(const std::string& path, std::span<const Family> families) {
+  std::ifstream file(path);
+  if (!file) throw_errno("cannot read", path);
+  Runner runner(families);
+  for (std::string line; std::getline(file >> std::ws, line);) runner.carry_out(line);
+  if (file.bad()) throw_errno("cannot read", path);
+  runner.print_results();
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,42 @@
+#include "suite/work.hpp"
+
+#include "gray/memory.hpp"
+
+namespace gray::suite {
+
+void Stopwatch::start(std::size_t laps) {
+  laps_.assign(laps, {});  // touches the memory now, and not between two laps
+  laps_.clear();
+  lap_began_ = Clock::now();
+}
+
+void Stopwatch::expect(Ranks steps, Rank slice) {
+  left_ = steps;
+  slice_ = slice;
+  const Rank next = round_up(steps.first + 1, slice);
+  next_cut_ = next < steps.end ? next : never;
+}
+
+void Stopwatch::cut(Rank step) {
+  if (step >= left_.end) return;  // the last lap holds the clearing up too
+  lap(step);
+  expect({step, left_.end}, slice_);
+}
+
+void Stopwatch::lap(Rank step) {
+  const Clock::time_point now = Clock::now();
+  laps_.push_back({{left_.first, step}, now - lap_began_});
+  lap_began_ = now;
+}
+
+Stopwatch::Clock::duration time_once(Work& work, Ranks steps) {
+  Stopwatch watch;
+  work.prepare(steps);
+  watch.start(1);
+  work.repeat(steps, 1, watch);
+  watch.finish();
+  work.check(steps);
+  return watch.laps().front().time;
+}
+
+}  // namespace gray::suite
