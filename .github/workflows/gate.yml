@@ -17,7 +17,7 @@ jobs:
     timeout-minutes: 30
     steps:
       # HEAD is the pull request merged into its target, and HEAD^1 is that target.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 2
           persist-credentials: false
@@ -29,7 +29,7 @@ jobs:
           cat "$RUNNER_TEMP/gate.md" >> "$GITHUB_STEP_SUMMARY"
           [ "$status" = 3 ] || exit "$status"
           echo "::warning::Some benchmarks are undecided; see the job summary."
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate

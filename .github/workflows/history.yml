@@ -13,11 +13,11 @@ jobs:
     runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - run: scripts/run --quick --out "$RUNNER_TEMP/run"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: run
           path: ${{ runner.temp }}/run/*.json
@@ -30,10 +30,10 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0 # A commit's ancestors give it its place in the history.
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: run
           path: ${{ runner.temp }}/run
@@ -42,7 +42,7 @@ jobs:
       - run: |
           scripts/history report --store "$RUNNER_TEMP/store" --out "$RUNNER_TEMP/report" --markdown "$RUNNER_TEMP/history.md"
           cat "$RUNNER_TEMP/history.md" >> "$GITHUB_STEP_SUMMARY"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: history
           path: ${{ runner.temp }}/report
