@@ -4,13 +4,13 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from graybench import process
+from graybench import cpus, process
 from graybench.errors import UserError
 
 
 def build(source: Path, directory: Path, target: str, arguments: Sequence[str] = ()) -> None:
     """Brings a Release build of `target` up to date. Its output is shown only on failure."""
-    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
+    jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(cpus.usable())
     steps: list[process.Command] = [
         ["cmake", "-S", source, "-B", directory, "-DCMAKE_BUILD_TYPE=Release", *arguments],
         ["cmake", "--build", directory, "--target", target, "--parallel", jobs],
