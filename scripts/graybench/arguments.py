@@ -18,14 +18,22 @@ def percent(text: str) -> float:
 
 
 def regex(text: str) -> re.Pattern[str]:
+    # Python would take the class for a set of letters, and quietly match other rows.
+    if posix_class := re.search(r"\[:[a-z]+:\]", text):
+        raise argparse.ArgumentTypeError(
+            f"{posix_class[0]} is POSIX syntax; list the characters, as in [0-9] or [a-z]"
+        )
     try:
+        re.compile(text.removeprefix("-"))  # the part that a negative filter searches for
         return re.compile(text)
     except re.error as error:
         raise argparse.ArgumentTypeError(f"{text!r} is not a valid pattern: {error}") from error
 
 
 def add_filter(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--filter", type=regex, default="", metavar="REGEX", help="only these rows")
+    """`comparison.verdicts.matches` applies the pattern as Google Benchmark would."""
+    meaning = "only these rows; --filter=-REGEX for all but these"
+    parser.add_argument("--filter", type=regex, default="", metavar="REGEX", help=meaning)
 
 
 def add_threshold(parser: argparse.ArgumentParser, default: float | None, shown: str = "") -> None:

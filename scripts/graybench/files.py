@@ -1,4 +1,4 @@
-"""Writing a file so that a reader finds the old content or the new, never a part."""
+"""Reading a file within a bound, and writing one so that no reader finds only a part."""
 
 import os
 import secrets
@@ -7,6 +7,19 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from graybench.errors import UserError
+
+
+def read_at_most(path: Path | str, mebibytes: int) -> bytes:
+    """The whole file. A pipe or a device has no size to ask for, so the reading itself stops."""
+    limit = mebibytes << 20
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise UserError(f"{path}: {error.strerror}") from error
+    if len(content) > limit:
+        raise UserError(f"{path}: larger than the limit of {mebibytes} MiB for such a file")
+    return content
 
 
 @contextmanager

@@ -1,16 +1,19 @@
-"""Reads Google Benchmark's JSON, of 2016 to today, into `Results`; or says why it cannot."""
+"""Reads Google Benchmark's JSON into `Results`; or says why it cannot."""
 
 import json
 import math
-from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from graybench import not_json
 from graybench.errors import UserError
-from graybench.results import Benchmark, Machine, Results, Sample
+from graybench.files import read_at_most
+from graybench.results import Benchmark, Machine, Results, Sample, numbered
 
 FORMAT_VERSION = 1
+MOST_MEBIBYTES = 256  # about half a million repetitions
 
 _Row = Mapping[str, Any]
 _SECONDS = {"ns": 1e-9, "us": 1e-6, "ms": 1e-3, "s": 1.0}
@@ -30,21 +33,65 @@ class _MalformedError(Exception):
     """A cause, to which `parse` adds the file's name."""
 
 
+@dataclass
+class _Group:
+    """The rows of one benchmark in one run."""
+
+    name: str
+    place: tuple[int, int] | None  # in the order of registration
+    samples: dict[int, _Row] = field(default_factory=dict)  # by repetition
+    aggregates: dict[str, _Row] = field(default_factory=dict)  # by statistic
+
+    def add(self, row: _Row, statistic: str) -> None:
+        if statistic:
+            self.aggregates[statistic] = row
+        else:
+            self.samples[self._repetition(row)] = row
+
+    def has_room_for(self, row: _Row, statistic: str) -> bool:
+        if statistic:
+            return statistic not in self.aggregates
+        if "repetition_index" not in row and self.aggregates:
+            return False  # Where repetitions have no numbers, their aggregates end them.
+        return self._repetition(row) not in self.samples
+
+    def _repetition(self, row: _Row) -> int:
+        return int(_field(row, "repetition_index", int, len(self.samples)))
+
+
 def load(path: Path | str) -> Results:
     """Reads a result file. Raises UserError, naming the file and the cause."""
     return parse(read_json(path), str(path))
 
 
 def read_json(path: Path | str) -> Any:
+    content = read_at_most(path, MOST_MEBIBYTES)
     try:
         # Not strict: the library leaves most control characters in names unescaped.
-        return json.loads(Path(path).read_bytes(), strict=False)
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from error
+        return json.loads(content, strict=False, object_pairs_hook=_object)
     except json.JSONDecodeError as error:
-        raise UserError(f"{path}: {_why_not_json(error)}") from error
+        raise UserError(f"{path}: {not_json.bad_syntax(error)}") from error
+    except UnicodeDecodeError as error:
+        raise UserError(f"{path}: {not_json.bad_encoding(error)}") from error
+    except _MalformedError as error:
+        raise UserError(f"{path}: {error}") from error
     except (ValueError, RecursionError) as error:
         raise UserError(f"{path}: not JSON text: {error}") from error
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """The library writes user counters among its own fields, even under the same names."""
+    record: dict[str, Any] = {}
+    for key, value in pairs:
+        if key not in record:
+            record[key] = value
+        elif key == "label":  # the one field that follows the counters
+            record["label (counter)"], record[key] = record[key], value
+        elif type(value) in (int, float):
+            record[f"{key} (counter)"] = value
+        elif key in ("name", "benchmarks"):
+            raise _MalformedError(f'one object has "{key}" twice; were two runs merged by hand?')
+    return record
 
 
 def parse(document: Any, source: str) -> Results:
@@ -57,17 +104,6 @@ def parse(document: Any, source: str) -> Results:
         return Results(source, context, _machine(context), _benchmarks(document["benchmarks"]))
     except (_MalformedError, OverflowError) as error:
         raise UserError(f"{source}: {error}") from error
-
-
-def _why_not_json(error: json.JSONDecodeError) -> str:
-    text = error.doc.strip()
-    if not text:
-        return "the file is empty"
-    if not text.startswith("{"):
-        return "not JSON from its first line on; write results with --benchmark_out=FILE"
-    if error.pos >= len(error.doc.rstrip()) or error.msg.startswith("Unterminated"):
-        return "the JSON is cut short; was the run killed?"
-    return f"invalid JSON at line {error.lineno}, column {error.colno}: {error.msg}"
 
 
 def _field(record: _Row, key: str, kind: type | tuple[type, ...], default: Any = None) -> Any:
@@ -119,17 +155,38 @@ def _benchmarks(entries: list[Any]) -> dict[str, Benchmark]:
         for name in names
         if name.endswith("_mean") and name.removesuffix("mean") + "stddev" in names
     }
-    groups: dict[str, list[tuple[str, _Row]]] = defaultdict(list)
-    for row in sorted(rows, key=_registration_order):
-        if "big_o" not in row and "rms" not in row:  # fitted curves, not times
-            name, statistic = _identify(row, repeated)
-            groups[name].append((statistic, row))
-    return {name: _benchmark(name, group) for name, group in groups.items()}
+    timed = [row for row in rows if not _is_fitted_curve(row)]
+    groups = sorted(_groups(timed, repeated), key=lambda group: group.place or (0, 0))
+    distinct = numbered(group.name for group in groups)
+    return {name: _benchmark(name, group) for name, group in zip(distinct, groups, strict=True)}
 
 
-def _registration_order(row: _Row) -> tuple[int, ...]:
-    keys = ("family_index", "per_family_instance_index", "repetition_index")
-    return tuple(_field(row, key, int, 0) for key in keys)
+def _is_fitted_curve(row: _Row) -> bool:
+    return "real_time" not in row and ("big_o" in row or "rms" in row)
+
+
+def _groups(rows: list[_Row], repeated: set[str]) -> list[_Group]:
+    """A name is not enough: benchmarks may share one, and a file may hold several runs."""
+    groups = []
+    latest: dict[tuple[str, tuple[int, int] | None], _Group] = {}
+    for row in rows:
+        name, statistic = _identify(row, repeated)
+        place = _place(row)
+        group = latest.get((name, place))
+        # In the oldest files, a benchmark without aggregates ran once.
+        alone = "run_type" not in row and "repetition_index" not in row and name not in repeated
+        if group is None or alone or not group.has_room_for(row, statistic):
+            group = _Group(name, place)
+            groups.append(group)
+        group.add(row, statistic)
+        latest[name, place] = latest[name, None] = group
+    return groups
+
+
+def _place(row: _Row) -> tuple[int, int] | None:
+    if "family_index" not in row:
+        return None
+    return _field(row, "family_index", int), _field(row, "per_family_instance_index", int, 0)
 
 
 def _identify(row: _Row, repeated: set[str]) -> tuple[str, str]:
@@ -144,31 +201,41 @@ def _identify(row: _Row, repeated: set[str]) -> tuple[str, str]:
     return name, ""
 
 
-def _benchmark(name: str, group: list[tuple[str, _Row]]) -> Benchmark:
-    label = next((_field(row, "label", str) for _, row in group if "label" in row), "")
-    for _, row in group:
-        if _field(row, "error_occurred", bool, False):
+def _benchmark(name: str, group: _Group) -> Benchmark:
+    repetitions = [row for _, row in sorted(group.samples.items())]
+    rows = [*repetitions, *group.aggregates.values()]
+    label = next((row["label"] for row in rows if isinstance(row.get("label"), str)), "")
+    for row in rows:
+        if _flag(row, "error_occurred"):
             return Benchmark(name, label=label, error=str(row.get("error_message") or "no message"))
-    for _, row in group:
-        if _field(row, "skipped", bool, False):
+    for row in rows:
+        if _flag(row, "skipped"):
             return Benchmark(name, label=label, skipped=str(row.get("skip_message") or "no reason"))
 
-    samples = tuple(_sample(row) for statistic, row in group if not statistic)
+    samples = tuple(map(_sample, repetitions))
     aggregates = {
         statistic: _sample(row)
-        for statistic, row in group
-        if statistic and statistic != "cv" and row.get("aggregate_unit") != "percentage"
+        for statistic, row in group.aggregates.items()
+        if statistic != "cv" and row.get("aggregate_unit") != "percentage"
     }
-    repetitions = len(samples) or _field(group[0][1], "repetitions", int, 0)
-    benchmark = Benchmark(name, samples, aggregates, repetitions, label)
+    count = len(samples) or _field(rows[0], "repetitions", int, 0)
+    benchmark = Benchmark(name, samples, aggregates, count, label)
     if not benchmark.points:
-        raise _MalformedError(f'"{name}" has neither samples nor a mean or median')
+        kept = ", ".join(group.aggregates)
+        reason = f"no usable time: only {kept}, and neither repetitions nor a mean or median"
+        return Benchmark(name, label=label, skipped=reason)
     times = benchmark.times("real") + benchmark.times("cpu")
     if not all(0 <= time < math.inf for time in times):
         return Benchmark(name, label=label, error="its time is negative or not a finite number")
     if min(benchmark.times()) == 0:
-        return Benchmark(name, label=label, skipped="its time is 0: nothing was measured")
+        reason = "no usable time: it ran, but its clock showed 0"
+        return Benchmark(name, label=label, skipped=reason, too_quick=True)
     return benchmark
+
+
+def _flag(row: _Row, key: str) -> bool:
+    """A number under such a key is a user counter."""
+    return type(row.get(key)) not in (int, float) and _field(row, key, bool, False)
 
 
 def _sample(row: _Row) -> Sample:
@@ -183,4 +250,6 @@ def _sample(row: _Row) -> Sample:
         for key, value in row.items()
         if key not in _NOT_COUNTERS and type(value) in (int, float) and math.isfinite(value)
     }
-    return Sample(real_time, cpu_time, _field(row, "iterations", int, 1), counters)
+    # A tool that rewrote the file may have kept a counter of this name, in place of the count.
+    iterations = _field(row, "iterations", (int, float), 1)
+    return Sample(real_time, cpu_time, int(iterations) if iterations % 1 == 0 else 1, counters)

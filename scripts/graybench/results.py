@@ -1,7 +1,8 @@
 """What a Google Benchmark result file holds, once read. All times are seconds per iteration."""
 
 import re
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, Literal
@@ -14,12 +15,34 @@ _SUFFIXES = re.compile(
     r"(?=(/threads:\d+)?$)"
 )
 _WALL_CLOCK = re.compile(r"/(real|manual)_time(/threads:\d+)?$")
+_NAMESAKE = re.compile(r" \[same name #\d+\]$")
 _UNAVAILABLE = "unavailable: "
+
+
+def numbered(names: Iterable[str]) -> list[str]:
+    """The library lets benchmarks share a name. Here, each after the first gets a number."""
+    uses: Counter[str] = Counter()
+    distinct = []
+    for name in names:
+        uses[name] += 1
+        distinct.append(name if uses[name] == 1 else f"{name} [same name #{uses[name]}]")
+    return distinct
+
+
+def registered_name(full_name: str) -> str:
+    """The name as its program knows it: without the number of `numbered`."""
+    return _NAMESAKE.sub("", full_name)
+
+
+def chosen_clock(full_name: str) -> Clock:
+    """The clock that the benchmark's author chose."""
+    return "real" if _WALL_CLOCK.search(registered_name(full_name)) else "cpu"
 
 
 def short_name(full_name: str) -> str:
     """The name without the suffixes by which Google Benchmark says how it timed the row."""
-    return _SUFFIXES.sub("", full_name)
+    name = registered_name(full_name)
+    return _SUFFIXES.sub("", name) + full_name.removeprefix(name)
 
 
 @dataclass(frozen=True)
@@ -45,7 +68,8 @@ class Benchmark:
     repetitions: int = 0  # known even where only aggregates were kept
     label: str = ""
     error: str | None = None
-    skipped: str | None = None
+    skipped: str | None = None  # why it has no time, where that is not an error
+    too_quick: bool = False  # it ran, and has no time only because its clock showed 0
 
     @property
     def name(self) -> str:
@@ -61,8 +85,10 @@ class Benchmark:
 
     @property
     def clock(self) -> Clock:
-        """The clock that the benchmark's author chose, on which its rates are based."""
-        return "real" if _WALL_CLOCK.search(self.full_name) else "cpu"
+        """The author's choice; but the wall clock where a CPU time is 0, and so says nothing."""
+        if any(point.cpu_time == 0 for point in self.points):
+            return "real"
+        return chosen_clock(self.full_name)
 
     @property
     def points(self) -> tuple[Sample, ...]:
@@ -71,7 +97,8 @@ class Benchmark:
         return self.samples or tuple(centres[:1])
 
     def times(self, clock: Clock | None = None) -> list[float]:
-        return [point.time(clock or self.clock) for point in self.points]
+        clock = clock or self.clock
+        return [point.time(clock) for point in self.points]
 
     def time(self, clock: Clock | None = None) -> float:
         """The median time of a measured benchmark."""

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from documents import PUBLIC, aggregate, needs_public, row, write
+from documents import OTHER_PROJECTS, aggregate, old_row, repetitions, row, write
 from scipy.stats import mannwhitneyu
 from tools import graybench, judged, verdicts
 
@@ -116,11 +116,93 @@ def test_the_interval_ends_where_the_exact_u_test_starts_to_reject(sizes):
         assert not rejects(bound / outward)
 
 
-@needs_public
-def test_public_examples():
-    status, rows = judged("compare", *sorted(PUBLIC.glob("gbench_test1_run?.json")))
+def test_old_files_and_files_of_aggregates(compare):
+    old = [old_row("a", 50), old_row("b", 2, time_unit="s")]
+    status, rows = judged(*compare(old, [old_row("a", 100), old_row("b", 2, time_unit="ms")]))
     assert status == 3
-    assert rows["BM_2xSlower"]["ratio"] == pytest.approx(2)
-    assert rows["BM_DifferentTimeUnit"]["ratio"] == pytest.approx(1e-9)
-    summarised = PUBLIC / "real_mlkem_rpi_aggregates_only.json"
-    assert graybench("compare", summarised, summarised) == 0
+    assert (rows["a"]["ratio"], rows["b"]["ratio"]) == pytest.approx((2, 1e-3))
+    summarised = OTHER_PROJECTS["aggregates_only"]
+    assert graybench(*compare(summarised, summarised)) == 0
+
+
+def namesakes(*times):
+    return [each for n, time in enumerate(times) for each in repetitions("a", time, family_index=n)]
+
+
+def test_namesakes_are_judged_one_by_one(compare):
+    words = compare(namesakes(500, 500, 40), namesakes(500, 500, 400))
+    expected = {"a": "unchanged", "a [same name #2]": "unchanged", "a [same name #3]": "slower"}
+    assert verdicts(*words, "--filter", "^a$") == (1, expected)
+
+
+def test_namesakes_that_cannot_be_paired_are_an_error(compare):
+    merged = repetitions("a", 100) + repetitions("a", 900)
+    words = compare(repetitions("a", 100), merged)
+    status, rows = judged(*words)
+    assert status == 2
+    assert "repeated: 1 before and 2 after" in rows["a"]["note"]
+    assert graybench(*words, "--allow-removed", "^a$") == 0
+
+
+@pytest.mark.parametrize(("old_cpu", "new_cpu"), [(0, 0), (0, 7), (7, 0)])
+def test_a_cpu_time_of_zero_puts_both_sides_on_the_wall_clock(compare, old_cpu, new_cpu):
+    old, new = repeated("a", 100, cpu_time=old_cpu), repeated("a", 200, cpu_time=new_cpu)
+    status, rows = judged(*compare(old, new))
+    assert (status, rows["a"]["ratio"]) == (1, pytest.approx(2))
+    assert "by wall time" in rows["a"]["note"]
+
+
+def test_a_row_that_no_clock_saw_is_undecided_and_not_skipped(compare):
+    words = compare(repeated("a", 0), repeated("a", 100) + repeated("b", 0))
+    assert verdicts(*words) == (3, {"a": "undecided", "b": "new"})
+
+
+@pytest.mark.parametrize(
+    ("count", "wall", "cpu", "status", "remark"),
+    [
+        (5, 200, 100, 0, "wall time grew to 2.00x while CPU time did not"),
+        (1, 200, 100, 3, "wall time grew to 2.00x while CPU time did not"),
+        (5, 400, 150, 1, "wall time grew to 4.00x while CPU time grew less"),
+        (5, 200, 200, 1, None),
+        (5, 100, 50, 0, None),
+    ],
+)
+def test_waiting_is_pointed_out(compare, capsys, count, wall, cpu, status, remark):
+    old, new = repeated("a", 100, count, 0), repeated("a", wall, count, 0, cpu_time=cpu)
+    found, rows = judged(*compare(old, new))
+    assert found == status
+    assert rows["a"]["wall_ratio"] == (pytest.approx(wall / 100) if remark else None)
+    printed = capsys.readouterr().out
+    assert remark in printed if remark else "wall time" not in printed
+
+
+@pytest.mark.parametrize(
+    ("selection", "names"),
+    [
+        ("-load", {"copy", "call"}),
+        ("-^load$", {"copy", "call"}),
+        ("-real_time", {"copy", "call"}),
+        ("-copy|load", {"call"}),
+        ("all", {"copy", "call", "load/real_time"}),
+        ("-.", set()),
+    ],
+)
+def test_a_filter_means_what_it_does_to_the_library(compare, selection, names):
+    rows = [each for name in ("copy", "call", "load/real_time") for each in repeated(name, 100)]
+    status, found = verdicts(*compare(rows, rows), f"--filter={selection}")
+    assert (status, set(found)) == (0 if names else 2, names)
+
+
+@pytest.mark.parametrize(("selection", "cause"), [("-[[:digit:]]", "POSIX"), ("-*", "not a valid")])
+def test_a_filter_that_would_be_misread_is_refused(compare, capsys, selection, cause):
+    with pytest.raises(SystemExit, match="2"):
+        graybench(*compare([row("a")], [row("a")]), f"--filter={selection}")
+    assert cause in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("statistic", ["max", "stddev", "cv"])
+def test_aggregates_without_a_centre_are_listed_beside_the_rest(compare, statistic):
+    old = repeated("a", 100)
+    status, rows = judged(*compare(old, [*old, aggregate("b", statistic, 70)]))
+    assert (status, rows["a"]["verdict"]) == (0, "unchanged")
+    assert f"no usable time: only {statistic}" in rows["b"]["note"]

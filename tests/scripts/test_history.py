@@ -8,7 +8,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from documents import document, row, write
+from documents import document, repetitions, row, write
 from tools import commit_all, git, graybench
 
 from graybench.history import branch, store
@@ -112,6 +112,14 @@ def test_a_bad_entry_is_named_and_the_rest_is_reported(old, new, cause, capsys):
     assert (status, len(machine["commits"])) == (2, 1)
     message = capsys.readouterr().err
     assert str(path) in message and cause in message
+
+
+def test_a_stored_run_with_a_repeated_name_gives_a_series_for_each():
+    rows = [*repetitions("a", 10, 1, family_index=0), *repetitions("a", 70, 1, family_index=1)]
+    store.add(STORE, document([*rows, row("b")]), "m", store.Commit("v1", "2024-01-01T00:00:00Z"))
+    status, (machine,) = report("--filter=-b")
+    seconds = {each["name"]: each["seconds"]["v1"] for each in machine["benchmarks"]}
+    assert (status, seconds) == (0, pytest.approx({"a": 10e-9, "a [same name #2]": 70e-9}))
 
 
 def write_entries(writer):

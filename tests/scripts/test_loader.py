@@ -5,7 +5,7 @@ import math
 import random
 
 import pytest
-from documents import PUBLIC, aggregate, document, needs_public, row, write
+from documents import OTHER_PROJECTS, aggregate, document, old_row, repetitions, row, write
 
 from graybench.ceilings import ceiling_name, share_of_ceiling
 from graybench.errors import UserError
@@ -24,6 +24,7 @@ def benchmarks(*rows):
         ("copy/8/min_time:0.100/repeats:3/manual_time", "copy/8"),
         ("lock/real_time/threads:4", "lock/threads:4"),
         ("clock/real_time/8", "clock/real_time/8"),
+        ("lock/real_time [same name #2]", "lock [same name #2]"),
     ],
 )
 def test_short_names(full, short):
@@ -56,7 +57,7 @@ def test_the_clock_is_the_one_the_benchmark_chose():
         ({"skipped": True, "skip_message": "no GPU"}, "skipped"),
         ({"cpu_time": math.nan}, "error"),
         ({"real_time": math.inf}, "error"),
-        ({"cpu_time": 0}, "skipped"),
+        ({"cpu_time": 0, "real_time": 0}, "too_quick"),
     ],
 )
 def test_one_bad_repetition_leaves_no_times(fields, state):
@@ -105,6 +106,14 @@ def test_files_saved_on_windows(tmp_path, encoding):
         ("", "empty"),
         ('{"benchmarks": [{"name": "a"}\n', "cut short"),
         ("Running ./bench\n{}", "--benchmark_out"),
+        ('{"benchmarks": []}\n{"benchmarks": []}', "line 2, column 1.*second document"),
+        ('{"benchmarks": [], "benchmarks": []}', '"benchmarks" twice'),
+        ('{"benchmarks": [\nwarming up\n]}', "line 2, column 1:\n +warming up.*--benchmark_out"),
+        ('{"benchmarks": []}\ndone', "line 2.*done.*--benchmark_out"),
+        (r'{"executable": "D:\src"}', r"column 19.*D:\\src.*must be doubled"),
+        (r'{"executable": "D:\users"}', "line 1.*must be doubled"),
+        ('{"folder": "D:\\",\n"cpus": 2}', "line 2.*must be doubled"),
+        ('{"real_time": -nan}', "column 15.*-nan"),
         ("[]", 'no "benchmarks" list'),
         ('{"benchmarks": [{"name": "a"}]}', '"a" has no real_time'),
         (json.dumps(document([row("a", "1,5")])), "invalid real_time: '1,5'"),
@@ -115,7 +124,7 @@ def test_files_saved_on_windows(tmp_path, encoding):
 def test_a_bad_file_is_named_with_its_cause(tmp_path, text, cause):
     path = tmp_path / "bad.json"
     path.write_text(text)
-    with pytest.raises(UserError, match=rf"bad\.json: .*{cause}"):
+    with pytest.raises(UserError, match=rf"(?s)bad\.json: .*{cause}"):
         load(path)
 
 
@@ -135,28 +144,94 @@ def test_any_value_in_any_field_is_read_or_refused():
     assert 0 < refused < 1000
 
 
-@needs_public
+def test_a_legacy_code_page_is_shown_with_its_remedy(tmp_path):
+    path = tmp_path / "r.json"
+    path.write_text('{\n"host_name": "B\u00fcro"}', "cp1252")
+    with pytest.raises(UserError, match=r"(?s)not UTF-8 text at line 2, column 16.*xfcro.*iconv"):
+        load(path)
+
+
+def test_an_endless_file_is_refused():
+    with pytest.raises(UserError, match="/dev/zero: larger than the limit of 256 MiB"):
+        load("/dev/zero")
+
+
+def nanoseconds(found):
+    return {name: round(each.time() * 1e9) for name, each in found.items()}
+
+
+def old_repetitions(time):
+    return [old_row(name, time) for name in ("a", "a", "a_mean", "a_stddev")]
+
+
 @pytest.mark.parametrize(
-    ("file", "count", "name", "samples", "seconds"),
+    "rows",
     [
-        ("gbench_test1_run1", 14, "BM_NotBadTimeUnit", 1, 0.5),
-        ("gbench_test1_run2", 14, "BM_2xSlower", 1, 100e-9),
-        ("gha_googlecpp_output", 2, "fib_10", 1, 213.655e-9),
-        ("real_benchmarkviewer_2018_debug", 28, "Bool_ToString/8", 1, 1358.14e-9),
-        ("real_dtoa_macos_1.9.4", 234, "zmij", 1, 6.68234e-3),
-        ("real_mlkem_rpi_aggregates_only", 9, "ml_kem_768/encap", 0, 133.825e-6),
-        ("real_scopeplot_2018_suffix_aggregates", 26, "UM_Coherence_GPUToGPU/8/0/1", 5, 106.505e-6),
-        ("excerpt_scopeplot_error_row", 10, "UM_Prefetch_GPUToGPU/9/0/1", 1, 121.398e-6),
+        [*repetitions("a", 70, family_index=4), *repetitions("a", 10, family_index=1)],
+        [row("a", 10 + 60 * n, family_index=0, per_family_instance_index=n) for n in (0, 1)],
+        [*repetitions("a", 10, 2, family_index=0), *repetitions("a", 70, 6, family_index=0)],
+        [*repetitions("a", 10), aggregate("a", "mean", 10), *repetitions("a", 70)],
+        [aggregate("a", "mean", 10), aggregate("a", "mean", 70)],
+        [*old_repetitions(10), *old_repetitions(70)],
+        [old_row("a", 10), old_row("a", 70)],
+    ],
+    ids=["families", "instances", "runs", "no families", "aggregates", "old", "old and single"],
+)
+def test_rows_that_share_a_name_are_kept_apart(rows):
+    assert nanoseconds(benchmarks(*rows)) == {"a": 10, "a [same name #2]": 70}
+
+
+def test_shuffled_rows_find_their_own_namesake():
+    rows = []
+    for family, time in enumerate((10, 70)):
+        rows += repetitions("a/real_time", time, cpu_time=1, family_index=family)
+        rows.append(aggregate("a/real_time", "mean", time, family_index=family))
+    random.Random(1).shuffle(rows)
+    found = benchmarks(*rows)
+    assert nanoseconds(found) == {"a/real_time": 10, "a/real_time [same name #2]": 70}
+    assert [each.repetitions for each in found.values()] == [5, 5]
+
+
+def test_a_cpu_time_of_zero_leaves_the_wall_time():
+    found = benchmarks(row("a", 300, cpu_time=0), row("a", 500, cpu_time=20))["a"]
+    assert (found.measured, found.clock) == (True, "real")
+    assert found.times() == pytest.approx([300e-9, 500e-9])
+
+
+@pytest.mark.parametrize(
+    "counter",
+    [*row("a"), "repetition_index", "family_index", "label", "skipped", "error_occurred", "rms"],
+)
+def test_a_counter_may_have_the_name_of_a_field(tmp_path, counter):
+    fields = json.dumps(row("a", family_index=0, repetition_index=0)).removesuffix("}")
+    path = tmp_path / "r.json"
+    path.write_text(f'{{"benchmarks": [{fields}, "{counter}": 12.5, "label": "mine"}}]}}')
+    found = load(path).benchmarks["a"]
+    (sample,) = found.samples
+    assert (sample.real_time, sample.cpu_time) == pytest.approx((100e-9, 100e-9))
+    assert (sample.iterations, found.label) == (10, "mine")
+    assert list(sample.counters.values()) == [12.5]
+
+
+@pytest.mark.parametrize("value", [12.5, math.nan, math.inf])
+def test_a_counter_that_replaced_the_iterations_does_no_harm(value):
+    assert nanoseconds(benchmarks(row("a", iterations=value))) == {"a": 100}
+
+
+@pytest.mark.parametrize(
+    ("kind", "count", "name", "samples", "seconds"),
+    [
+        ("fitted_curves", 4, "rebuild", 1, 0.25),
+        ("no_family_index", 2, "gcd_large", 1, 870e-9),
+        ("no_time_unit", 3, "Text_Split/16", 1, 176e-9),
+        ("aggregates_by_suffix", 2, "upload/2", 3, 12e-6),
+        ("aggregates_only", 2, "cipher/seal", 0, 3960e-9),
+        ("user_counters", 3, "scan", 1, 7e-3),
+        ("an_error_among_rows", 1, "map/2", 1, 640e-9),
     ],
 )
-def test_public_examples(file, count, name, samples, seconds):
-    results = load(PUBLIC / f"{file}.json")
+def test_other_projects_files(tmp_path, kind, count, name, samples, seconds):
+    results = load(write(tmp_path / "r.json", OTHER_PROJECTS[kind]))
     assert len(results.measured) == count
     assert len(results.find(name).samples) == samples
-    assert results.find(name).time() == pytest.approx(seconds, rel=1e-5)
-
-
-@needs_public
-def test_public_example_without_times_is_refused():
-    with pytest.raises(UserError, match=r"gbench_test4_run\.json: .* has no real_time"):
-        load(PUBLIC / "gbench_test4_run.json")
+    assert results.find(name).time() == pytest.approx(seconds)

@@ -9,7 +9,7 @@ import subprocess
 from xml.etree import ElementTree
 
 import pytest
-from documents import PUBLIC, needs_public, row, write
+from documents import OTHER_PROJECTS, row, write
 from shootouts import WALL, every_family, run_of, timed, write_run
 from tools import graybench
 
@@ -20,7 +20,6 @@ from graybench.shootout.jobs import contests
 from graybench.shootout.runs import runs_of
 
 CHARTS = "overview ranking encoders writers emit subset_sum search walk widths buffers threads"
-TIMED_EXAMPLES = sorted(set(PUBLIC.glob("*.json")) - {PUBLIC / "gbench_test4_run.json"})
 HOSTILE = "<script>alert(1)</script>|$\\frac$\"'*[a](b)"
 
 
@@ -172,10 +171,9 @@ def test_a_bad_file_is_named_and_nothing_is_written(tmp_path, capsys, rows, caus
     assert not (tmp_path / "out").exists()
 
 
-@needs_public
-@pytest.mark.parametrize("path", TIMED_EXAMPLES, ids=[path.stem for path in TIMED_EXAMPLES])
-def test_other_projects_results_get_a_chart_and_every_row(path):
-    runs = runs_of([load(path)])
+@pytest.mark.parametrize("kind", OTHER_PROJECTS)
+def test_other_projects_results_get_a_chart_and_every_row(tmp_path, kind):
+    runs = runs_of([load(write(tmp_path / "r.json", OTHER_PROJECTS[kind]))])
     first, *_ = publish.charts(runs, contests(runs))
     assert b"real time per iteration" in style.render(first.figure(""), "svg")
     summary = publish.summary(runs).replace("\\", "")

@@ -12,6 +12,7 @@ from typing import Any, Literal
 from graybench.comparison.verdicts import Finding, Verdict
 from graybench.errors import Exit, UserError
 from graybench.files import write_atomically
+from graybench.results import registered_name
 from graybench.tables import duration, escape_markdown, markdown_table, printable, terminal_table
 
 FORMAT_VERSION = 1
@@ -52,9 +53,22 @@ class Report:
             return Exit.REGRESSION
         return Exit.UNDECIDED if Verdict.UNDECIDED in verdicts else Exit.OK
 
+    @property
+    def all_notes(self) -> list[str]:
+        """The method's notes, and those that explain something in the table."""
+        notes = list(self.notes)
+        if any(row.name != registered_name(row.name) for row in self.findings):
+            notes.append("Benchmarks or runs that share a name are numbered, and paired in order.")
+        if any(row.wall_ratio for row in self.findings):
+            notes.append(
+                "Wall time that outgrows CPU time is waiting: a sleep, a lock, I/O or a child "
+                "process. It changes no verdict unless the row has UseRealTime()."
+            )
+        return notes
+
     def terminal(self) -> str:
         table = terminal_table(*self._table(), _NUMBER_COLUMNS)
-        notes = "\n".join(map(printable, self.notes))
+        notes = "\n".join(map(printable, self.all_notes))
         title = printable(f"{self.base} -> {self.head}")
         return "\n\n".join(filter(None, [title, table, notes, self._headline()]))
 
@@ -64,7 +78,7 @@ class Report:
             parts.append("\n".join(f"    {printable(line)}" for line in self.error.splitlines()))
         if self.findings:
             parts.append(markdown_table(*self._table(), _NUMBER_COLUMNS))
-        return "\n\n".join([*parts, *map(escape_markdown, self.notes)]) + "\n"
+        return "\n\n".join([*parts, *map(escape_markdown, self.all_notes)]) + "\n"
 
     def document(self) -> dict[str, Any]:
         return {
@@ -75,7 +89,7 @@ class Report:
             "unit": "instructions" if self.method == "instructions" else "seconds",
             "exit_status": int(self.status),
             "error": self.error or None,
-            "notes": list(self.notes),
+            "notes": self.all_notes,
             "benchmarks": [_record(row) for row in self.findings],
         }
 
@@ -88,6 +102,8 @@ class Report:
     def _headline(self) -> str:
         counts = Counter(row.verdict for row in self.findings)
         tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict])
+        if waiting := sum(row.wall_ratio is not None for row in self.findings):
+            tally += f"; wall time grew in {waiting}"
         return _HEADLINES[self.status] + (f": {tally}" if tally else "")
 
     def _table(self) -> tuple[list[str], list[list[str]]]:
@@ -122,6 +138,7 @@ def _record(row: Finding) -> dict[str, Any]:
         "verdict": row.verdict,
         "ratio": estimate.ratio if estimate else None,
         "interval": [estimate.low, estimate.high] if estimate and bounded else None,
+        "wall_ratio": row.wall_ratio,
         "base": row.base,
         "head": row.head,
         "samples": row.samples,

@@ -15,9 +15,19 @@ from scipy.special import stdtrit
 
 from graybench.ceilings import share_of_ceiling
 from graybench.comparison.report import Report
-from graybench.comparison.verdicts import Estimate, Finding, Rule, Verdict, matches, missing
+from graybench.comparison.verdicts import (
+    ON_WALL_CLOCK,
+    Estimate,
+    Finding,
+    Rule,
+    Verdict,
+    ambiguous,
+    matches,
+    missing,
+    with_waiting,
+)
 from graybench.errors import UserError
-from graybench.results import Benchmark, Results
+from graybench.results import Benchmark, Clock, Results, chosen_clock
 
 MIN_REPETITIONS = 5
 _QUANTILE = 0.975
@@ -42,8 +52,10 @@ def compare(
         raise UserError(f"no benchmark matches {selection.pattern!r}")
 
     difference = "" if same_machine else machine_difference(old, new)
+    unpairable = ambiguous(list(old.benchmarks), list(new.benchmarks), allow_removed)
     findings = [
-        _unmatched(name, old, new, allow_removed)
+        unpairable.get(name)
+        or _unmatched(name, old, new, allow_removed)
         or _judge(old.benchmarks[name], new.benchmarks[name], rule, bool(difference))
         for name in names
     ]
@@ -96,36 +108,65 @@ def _unmatched(
         if name in results.unavailable:
             return Finding(name, Verdict.UNAVAILABLE, f"in {side}: {results.unavailable[name]}")
     for side, row in rows.items():
-        if row.skipped:
+        if row.skipped and not row.too_quick:
             return Finding(name, Verdict.SKIPPED, f"in {side}: {row.skipped}")
     if "new" not in rows:
         return missing(name, allow_removed)
     if "old" not in rows:
-        return Finding(name, Verdict.NEW, head=rows["new"].time())
+        return Finding(name, Verdict.NEW, head=rows["new"].time() if rows["new"].measured else None)
+    for side, row in rows.items():
+        if row.too_quick:
+            return Finding(name, Verdict.UNDECIDED, f"in {side}: {row.skipped}")
     return None
 
 
 def _judge(old: Benchmark, new: Benchmark, rule: Rule, machines_differ: bool) -> Finding:
+    clock = old.clock if old.clock == new.clock else "real"
+    has_wall_time = min(old.times("real") + new.times("real")) > 0
+    if clock == "real" and not has_wall_time:
+        return Finding(old.full_name, Verdict.UNDECIDED, "no clock is above 0 on both sides")
+
+    finding = _judge_on(clock, old, new, rule, machines_differ)
+    if clock != chosen_clock(old.full_name):
+        return finding.remarking(ON_WALL_CLOCK)
+    if clock == "real" or machines_differ or not has_wall_time:
+        return finding
+    # With too few repetitions for an interval, the ratio alone is worth a remark.
+    ratio = new.time("real") / old.time("real")
+    wall = _interval(old, new, "real") or Estimate(ratio, ratio, ratio)
+    return with_waiting(finding, wall, rule)
+
+
+def _judge_on(
+    clock: Clock, old: Benchmark, new: Benchmark, rule: Rule, machines_differ: bool
+) -> Finding:
     repetitions = min(old.repetitions, new.repetitions)
-    estimate = Estimate(new.time() / old.time())
+    before, after = old.time(clock), new.time(clock)
+    estimate = Estimate(after / before)
     verdict = Verdict.UNDECIDED
     if machines_differ:
         note = "the machines differ"
     elif repetitions < MIN_REPETITIONS:
         note = f"needs {MIN_REPETITIONS} repetitions a side"
-    elif old.samples and new.samples:
-        estimate = rank_estimate(old.times(), new.times())
+    elif bounded := _interval(old, new, clock):
+        estimate = bounded
         verdict, note = rule.final_verdict(estimate)
-    elif (before := _moments(old)) and (after := _moments(new)):
-        estimate = _welch_estimate(before, after, repetitions)
-        verdict, note = rule.final_verdict(estimate)
-        note = note or "from mean and stddev"
+        if old.aggregates_only or new.aggregates_only:
+            note = note or "from mean and stddev"
     else:
         note = "only aggregates, and no mean and stddev among them"
     threshold = rule.threshold_percent
-    return Finding(
-        old.full_name, verdict, note, estimate, old.time(), new.time(), repetitions, threshold
-    )
+    return Finding(old.full_name, verdict, note, estimate, before, after, repetitions, threshold)
+
+
+def _interval(old: Benchmark, new: Benchmark, clock: Clock) -> Estimate | None:
+    repetitions = min(old.repetitions, new.repetitions)
+    if repetitions < MIN_REPETITIONS:
+        return None
+    if old.samples and new.samples:
+        return rank_estimate(old.times(clock), new.times(clock))
+    before, after = _moments(old, clock), _moments(new, clock)
+    return _welch_estimate(before, after, repetitions) if before and after else None
 
 
 def _against_ceiling(finding: Finding, old: Results, new: Results) -> Finding:
@@ -148,12 +189,12 @@ def rank_estimate(old: Sequence[float], new: Sequence[float]) -> Estimate:
     return Estimate(float(np.median(ratios)), float(ratios[beyond]), float(ratios[-1 - beyond]))
 
 
-def _moments(row: Benchmark) -> tuple[float, float] | None:
+def _moments(row: Benchmark, clock: Clock) -> tuple[float, float] | None:
     """The mean time, and its relative standard error."""
     if row.samples:
-        mean, deviation = fmean(row.times()), stdev(row.times())
+        mean, deviation = fmean(row.times(clock)), stdev(row.times(clock))
     elif {"mean", "stddev"} <= row.aggregates.keys():
-        mean, deviation = (row.aggregates[key].time(row.clock) for key in ("mean", "stddev"))
+        mean, deviation = (row.aggregates[key].time(clock) for key in ("mean", "stddev"))
     else:
         return None
     # n positive times cannot deviate by more than sqrt(n) times their mean.

@@ -2,11 +2,14 @@
 
 import math
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from graybench.results import short_name
+from graybench.results import registered_name, short_name
+
+ON_WALL_CLOCK = "by wall time, as a CPU time is 0"
 
 
 class Verdict(StrEnum):
@@ -32,6 +35,11 @@ class Estimate:
     low: float = 0.0
     high: float = math.inf
 
+    def beyond(self, other: "Estimate") -> "Estimate":
+        """What is left of this growth once the other's is taken out."""
+        growth = max(other.ratio, 1)
+        return Estimate(self.ratio / growth, self.low / growth, self.high / growth)
+
 
 @dataclass(frozen=True)
 class Finding:
@@ -45,6 +53,10 @@ class Finding:
     head: float | None = None
     samples: int = 0  # a side
     threshold_percent: float | None = None
+    wall_ratio: float | None = None  # only where the wall time outgrew the CPU time
+
+    def remarking(self, remark: str) -> "Finding":
+        return replace(self, note="; ".join(filter(None, [self.note, remark])))
 
 
 @dataclass(frozen=True)
@@ -59,7 +71,7 @@ class Rule:
     margin_percent: float = 0.0
 
     @property
-    def _limit(self) -> float:
+    def limit(self) -> float:
         return 1 + (self.threshold_percent + self.margin_percent) / 100
 
     def verdict(self, estimate: Estimate) -> Verdict:
@@ -69,7 +81,7 @@ class Rule:
             return Verdict.SLOWER
         if estimate.high < 1 / threshold:
             return Verdict.FASTER
-        narrow = 1 / self._limit <= estimate.low and estimate.high <= self._limit
+        narrow = 1 / self.limit <= estimate.low and estimate.high <= self.limit
         if narrow and 1 / threshold <= estimate.ratio <= threshold:
             return Verdict.UNCHANGED
         return Verdict.UNDECIDED
@@ -77,18 +89,56 @@ class Rule:
     def final_verdict(self, estimate: Estimate) -> tuple[Verdict, str]:
         """The verdict and a note. Doubt that a row got faster is no reason to hold up a change."""
         verdict = self.verdict(estimate)
-        if verdict is Verdict.UNDECIDED and estimate.high <= self._limit:
+        if verdict is Verdict.UNDECIDED and estimate.high <= self.limit:
             return Verdict.UNCHANGED, f"may be {'faster' if estimate.ratio < 1 else 'a bit slower'}"
         return verdict, ""
 
 
-def matches(pattern: re.Pattern[str], full_name: str) -> bool:
-    """Users anchor patterns without thinking of suffixes, so either spelling of a name counts."""
-    return any(pattern.search(name) for name in (full_name, short_name(full_name)))
+def with_waiting(finding: Finding, wall: Estimate, rule: Rule) -> Finding:
+    """Adds to a finding on CPU time what that cannot see: that the row now waits longer."""
+    cpu = finding.estimate
+    if not cpu or rule.verdict(wall.beyond(cpu)) is not Verdict.SLOWER:
+        return finding
+    cpu_grew = cpu.ratio > rule.limit or finding.verdict is Verdict.SLOWER
+    contrast = "grew less" if cpu_grew else "did not"
+    remark = f"wall time grew to {wall.ratio:.2f}x while CPU time {contrast}"
+    return replace(finding.remarking(remark), wall_ratio=wall.ratio)
+
+
+def found_in(pattern: re.Pattern[str], full_name: str) -> bool:
+    """Users anchor patterns without thinking of suffixes, so any spelling of a name counts."""
+    name = registered_name(full_name)
+    return any(pattern.search(spelling) for spelling in (full_name, name, short_name(name)))
+
+
+def matches(selection: re.Pattern[str], full_name: str) -> bool:
+    """A filter as Google Benchmark reads it: `-PATTERN` leaves rows out, and `all` takes all."""
+    if selection.pattern.startswith("-"):
+        return not found_in(re.compile(selection.pattern[1:]), full_name)
+    return selection.pattern == "all" or found_in(selection, full_name)
 
 
 def missing(name: str, allowed: Iterable[re.Pattern[str]]) -> Finding:
     """The finding for a row that only the base has."""
-    if any(matches(pattern, name) for pattern in allowed):
+    if any(found_in(pattern, name) for pattern in allowed):
         return Finding(name, Verdict.REMOVED, "its removal is allowed")
     return Finding(name, Verdict.VANISHED, "gone, and not among the allowed removals")
+
+
+def ambiguous(
+    base: Sequence[str], head: Sequence[str], allowed: Sequence[re.Pattern[str]]
+) -> dict[str, Finding]:
+    """Rows that share a name are paired in order, which takes as many on each side."""
+    before, after = (Counter(map(registered_name, side)) for side in (base, head))
+    findings = {}
+    for name in (*base, *head):
+        shared = registered_name(name)
+        if shared in before and shared in after and before[shared] != after[shared]:
+            note = (
+                f"the name is repeated: {before[shared]} before and {after[shared]} after; "
+                "give each benchmark a name, and each run a file, of its own"
+            )
+            removal = missing(name, allowed)
+            excused = removal.verdict is Verdict.REMOVED
+            findings[name] = removal if excused else Finding(name, Verdict.ERROR, note)
+    return findings

@@ -7,11 +7,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from graybench.comparison.verdicts import matches
+from graybench.comparison.verdicts import found_in
 from graybench.errors import UserError
+from graybench.files import read_at_most
 
 FILE_NAME = "gate.toml"
 FORMAT_VERSION = 1
+_MOST_MEBIBYTES = 1
 
 
 @dataclass(frozen=True)
@@ -49,18 +51,18 @@ class Config:
         """Every override that matches applies, the last one last."""
         settings = self.rows
         for pattern, changes in self.overrides:
-            if matches(pattern, name):
+            if found_in(pattern, name):
                 settings = replace(settings, **changes)
         return settings
 
 
 def load_config(path: Path) -> Config:
     try:
-        return _config(tomllib.loads(path.read_text(encoding="utf-8-sig")))
-    except OSError as error:
-        raise UserError(f"{path}: {error.strerror}") from error
+        return _config(tomllib.loads(read_at_most(path, _MOST_MEBIBYTES).decode("utf-8-sig")))
     except UnicodeDecodeError as error:
-        raise UserError(f"{path}: not UTF-8 text, which TOML has to be") from error
+        raise UserError(
+            f"{path}: not UTF-8 text, which TOML has to be; save it as UTF-8"
+        ) from error
     except ValueError as error:
         raise UserError(f"{path}: {error}") from error
 
