@@ -19,6 +19,13 @@ def top_level() -> Path | None:
     return Path(answer) if answer else None
 
 
+def why_no_repository() -> str:
+    """In git's words, which for another user's repository say how to set safe.directory."""
+    if not shutil.which("git"):
+        return "git is not installed"
+    return process.run(["git", "rev-parse", "--show-toplevel"]).stderr.strip()
+
+
 def commit_of(revision: str) -> str | None:
     """The full hash of a revision."""
     return ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}")

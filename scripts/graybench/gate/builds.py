@@ -1,6 +1,6 @@
 """From what the user named (a revision, a source directory or an executable) to an executable.
 
-Builds live in the user's cache directory, so neither the work tree nor .git is written to.
+Builds live in the user's cache directory, and leave the work tree and its index alone.
 """
 
 import fcntl
@@ -14,8 +14,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from graybench import cmake, git, process
+from graybench import cmake, git
 from graybench.errors import UserError
+from graybench.gate.checkout import check_out
 from graybench.gate.config import BuildSettings
 
 _BUILDS_KEPT = 12
@@ -45,7 +46,7 @@ def identify(word: str) -> Version:
         return Version(word, "directory", path.resolve())
     if path.is_file():
         raise UserError(f"{word} is not executable; for stored results, use `compare`")
-    where = "this repository" if repository else "a repository: the current directory is in none"
+    where = "this repository" if repository else f"a repository: {git.why_no_repository()}"
     raise UserError(f"{word!r} is not an executable, a directory or a revision of {where}")
 
 
@@ -63,11 +64,11 @@ def executable(version: Version, settings: BuildSettings, cache: Path) -> Path:
     entry = builds / hashlib.sha256(identity.encode()).hexdigest()[:16]
     with _exclusive(entry) as cached:
         print(f"{'updating' if cached else 'building'} {version.label}", file=sys.stderr)
-        source = _check_out(version, entry / "source") if version.commit else version.path
         try:
-            cmake.build(
-                source / settings.source, entry / "build", settings.target, settings.cmake_args
-            )
+            if version.commit:
+                _build_revision(version, settings, entry)
+            else:
+                _build(version.path, settings, entry)
         except UserError as error:
             raise UserError(f"{version.label}: {error}") from error
     _prune(builds)
@@ -97,20 +98,21 @@ def _exclusive(entry: Path) -> Iterator[bool]:
         unfinished.unlink()
 
 
-def _check_out(version: Version, directory: Path) -> Path:
-    """A repository of one commit, so that a build that asks git for its version is told right."""
-    if not (directory.parent / "build").exists():
-        # Git's hooks export GIT_DIR and the like, which would aim these at the user's repository.
-        own = (git.ask("rev-parse", "--local-env-vars") or "").split()
-        env = {key: value for key, value in os.environ.items() if key not in own}
-        directory.mkdir(exist_ok=True)
-        for step in (
-            ["init", "--quiet"],
-            ["fetch", "--quiet", "--depth=1", str(version.path), version.commit],
-            ["checkout", "--quiet", "--detach", version.commit],
-        ):
-            process.check(["git", "-C", directory, *step], f"checking out {version.label}", env)
-    return directory
+def _build_revision(version: Version, settings: BuildSettings, entry: Path) -> None:
+    """A failure is not kept: its cause may be a submodule that the user then fetches."""
+    source, build = entry / "source", entry / "build"
+    try:
+        if not build.exists():
+            shutil.rmtree(source, ignore_errors=True)
+            check_out(version.path, version.commit, source)
+        _build(source, settings, entry)
+    except UserError:
+        shutil.rmtree(build, ignore_errors=True)
+        raise
+
+
+def _build(source: Path, settings: BuildSettings, entry: Path) -> None:
+    cmake.build(source / settings.source, entry / "build", settings.target, settings.cmake_args)
 
 
 def _prune(builds: Path) -> None:
