@@ -20,24 +20,34 @@ done
 @PROLOGUE@
 names=$(printf '%s\n' @NAMES@ | grep -E -- "$filter") || { echo "no match" >&2; exit @NO_MATCH@; }
 [ -z "$list" ] || { printf '%s\n' "$names"; exit; }
-case $names in
+case $(printf '%s\n' "$names" | uniq) in
 @CASES@
 esac
 """
 
 
+def _entry(name, answer, family):
+    fields = answer if isinstance(answer, dict) else {"time": answer}
+    return row(name, family_index=family, **fields)
+
+
 def script(rows, prologue="", no_match_status=0):
-    """`rows` maps a name to its time, to fields for its JSON row, or to a shell command."""
-    cases = []
+    """`rows` maps a name to its time, to fields for its JSON row, or to a shell command.
+
+    A list of times registers the name once for each.
+    """
+    names, cases = [], []
     for name, answer in rows.items():
+        namesakes = answer if isinstance(answer, list) else [answer]
+        names += [name] * len(namesakes)
         if not isinstance(answer, str):
-            entry = row(name, **answer) if isinstance(answer, dict) else row(name, answer)
-            answer = f'printf %s {shlex.quote(json.dumps(document([entry])))} >"$out"'
+            entries = [_entry(name, each, family) for family, each in enumerate(namesakes)]
+            answer = f'printf %s {shlex.quote(json.dumps(document(entries)))} >"$out"'
         cases.append(f"  {shlex.quote(name)}) {answer} ;;")
     return (
         _SCRIPT.replace("@PROLOGUE@", prologue)
         .replace("@NO_MATCH@", str(no_match_status))
-        .replace("@NAMES@", shlex.join(rows))
+        .replace("@NAMES@", shlex.join(names))
         .replace("@CASES@", "\n".join(cases))
     )
 

@@ -120,6 +120,90 @@ def test_names_stay_text(capsys):
     assert not Path("x").exists()
 
 
+def test_namesakes_are_judged_one_by_one():
+    expected = {"a": "unchanged", "a [same name #2]": "slower"}
+    assert verdicts(*gate({"a": [500, 40]}, {"a": [500, 400]})) == (1, expected)
+
+
+def test_namesakes_that_cannot_be_paired_are_an_error():
+    status, rows = judged(*gate({"a": [5, 4], "b": 1}, {"a": [1, 5, 4], "b": 1}))
+    assert (status, rows["b"]["verdict"]) == (2, "unchanged")
+    assert "repeated: 2 before and 3 after" in rows["a"]["note"]
+
+
+@pytest.mark.parametrize("head_cpu", [0, 7])
+def test_a_cpu_time_of_zero_puts_both_sides_on_the_wall_clock(head_cpu):
+    base, head = {"time": 100, "cpu_time": 0}, {"time": 200, "cpu_time": head_cpu}
+    status, rows = judged(*gate({"a": base}, {"a": head}))
+    assert (status, rows["a"]["ratio"]) == (1, pytest.approx(2))
+    assert "by wall time" in rows["a"]["note"]
+
+
+def test_a_row_that_no_clock_saw_is_undecided_and_not_skipped():
+    assert verdicts(*gate({"a": 0}, {"a": 0, "b": 0})) == (3, {"a": "undecided", "b": "new"})
+
+
+def test_waiting_is_pointed_out(capsys):
+    head = {"a": {"time": 200, "cpu_time": 100}, "b": 200}
+    _, rows = judged(*gate({"a": 100, "b": 100}, head))
+    assert (rows["a"]["verdict"], rows["a"]["wall_ratio"]) == ("unchanged", pytest.approx(2))
+    assert rows["a"]["note"] == "wall time grew to 2.00x while CPU time did not"
+    assert (rows["b"]["verdict"], rows["b"]["wall_ratio"]) == ("slower", None)
+    assert "1 slower, 1 unchanged; wall time grew in 1" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "log",
+    [
+        'echo "[$$] starting"',
+        "trap 'echo \"[$$] done\"' EXIT",
+        'echo "$0 $*"',
+        "trap 'echo \"matched ${#names}\"' EXIT",
+        "printf 'loading... '",
+        "trap 'printf done' EXIT",
+        "printf 'starting\\r\\n'",
+        "echo a",
+    ],
+)
+def test_what_a_program_logs_is_not_a_row(log):
+    rows = {"a": 1, "b": 1}
+    assert verdicts(*gate(rows, rows, prologue=log)) == (0, dict.fromkeys(rows, "unchanged"))
+
+
+def test_a_log_that_cannot_be_parted_from_the_names_is_refused(capsys):
+    rows = {"a": 1, "b": 1}
+    assert verdicts(*gate(rows, rows, prologue='printf "[$$] "')) == (2, {})
+    assert "end in a newline" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("flag", ["format=json", "out=mine.json", "dry_run", "list_tests=true"])
+def test_arguments_that_would_spoil_the_gate_are_left_out_and_named(flag, capsys):
+    config = f'args = ["--benchmark_{flag}", "-x"]'
+    words = gate({"a": 1}, {"a": 1}, config=config, prologue='[ "$1" = -x ] || exit 9')
+    assert verdicts(*words) == (0, {"a": "unchanged"})
+    assert f"as the gate decides these: --benchmark_{flag}" in capsys.readouterr().out
+
+
+def test_the_library_s_warning_hides_nothing():
+    warning = (
+        "-- LOG(0): Value passed to --benchmark_min_time should have a suffix. "
+        "Eg., `30s` for 30-seconds."
+    )
+    head = {"a": "echo 'unavailable: a: no GPU' >&2", "b": "echo 'bad sum' >&2; exit 1"}
+    prologue = f"[ \"$list\" ] || printf %s '{warning}' >&2"
+    _, rows = judged(*gate({"a": 1, "b": 1}, head, prologue=prologue))
+    assert (rows["a"]["verdict"], rows["a"]["note"]) == ("unavailable", "in head: no GPU")
+    assert rows["b"]["note"] == "in head: exit 1: bad sum"
+
+
+def test_a_minimum_time_beyond_the_budget_is_not_even_tried():
+    rows = {"a/min_time:30.000": "touch ran", "b/iterations:5": 1}
+    status, found = judged(*gate(rows, rows))
+    assert (status, found["b/iterations:5"]["verdict"]) == (3, "unchanged")
+    assert "(min_time:30.000) cannot fit the time budget" in found["a/min_time:30.000"]["note"]
+    assert not Path("ran").exists()
+
+
 def test_two_executables_ignore_the_repository_s_config_and_the_library_s_variables(monkeypatch):
     subprocess.run(["git", "init", "--quiet"], check=True)
     Path("gate.toml").write_text('filter = "z"')
@@ -164,6 +248,11 @@ def test_a_bad_config_is_named_with_its_cause(text, cause):
     Path("bad.toml").write_text(text)
     with pytest.raises(UserError, match=rf"bad\.toml: .*{cause}"):
         load_config(Path("bad.toml"))
+
+
+def test_an_endless_config_is_refused():
+    with pytest.raises(UserError, match="larger than the limit of 1 MiB"):
+        load_config(Path("/dev/zero"))
 
 
 def test_the_project_s_config_reads_the_same_when_saved_on_windows():

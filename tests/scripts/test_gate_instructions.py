@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+from stand_in import stand_in
 from tools import judged
 
 from graybench.comparison.verdicts import Rule
@@ -58,6 +59,14 @@ def test_threads_and_fixed_iterations_are_counted_even_after_an_exec(programs):
     launcher = Program("base", Path("/usr/bin/env"), [str(programs[0])])
     counted = count(launcher, "plain/iterations:3/threads:2", timeout=600)
     assert counted == pytest.approx(20000, rel=0.05)
+
+
+@pytest.mark.usefixtures("programs")
+def test_namesakes_are_refused(tmp_path):
+    program = stand_in(tmp_path / "twins", {"a": [1, 2]})
+    status, rows = judged("gate", program, program, "--instructions")
+    assert status == 2
+    assert "the name is repeated" in rows["a"]["note"]
 
 
 @pytest.mark.parametrize(

@@ -12,8 +12,13 @@ from graybench.comparison.verdicts import Estimate, Rule
 from graybench.gate.config import Config
 from graybench.gate.paired import decide
 from graybench.gate.sequential import estimate, wins_needed
+from graybench.results import Sample
 
 NAMES = ["a", "b", "c", "d"]
+
+
+def busy(seconds):
+    return Sample(real_time=seconds, cpu_time=seconds)
 
 
 def capital(wins, pairs):
@@ -69,7 +74,7 @@ def simulate(seed, slowdowns, noise=0.015, config=None):
         base, head = (
             speed * rng.lognormvariate(0, noise) * (3 if rng.random() < 0.1 else 1) for _ in "bh"
         )
-        return base, head * slowdowns.get(name, 1)
+        return busy(base), busy(head * slowdowns.get(name, 1))
 
     findings = decide(NAMES, time_pair, config or Config(), clock=lambda: next(ticks))
     return {finding.name: finding for finding in findings}
@@ -92,7 +97,7 @@ def test_a_change_is_found_in_the_right_row(ratio, verdict):
 
 def test_a_larger_suite_asks_more_of_each_row():
     def pairs(rows):
-        findings = decide([str(row) for row in range(rows)], lambda _: (1, 1), Config())
+        findings = decide([str(row) for row in range(rows)], lambda _: (busy(1), busy(1)), Config())
         return findings[0].samples
 
     # n wins in a row make (2^(n+1) - 1) / (n + 1), which has to reach 100 for each row.
@@ -114,3 +119,35 @@ def test_an_override_changes_only_its_rows():
     config = Config(overrides=((re.compile("^a$"), {"threshold_percent": 20}),))
     found = simulate(0, {"a": 1.1, "b": 1.1}, config=config)
     assert (found["a"].verdict, found["b"].verdict) == ("unchanged", "slower")
+
+
+def test_a_row_goes_on_until_its_waiting_is_shown():
+    walls = itertools.chain([0.9], itertools.repeat(2))  # One stall of the base hides it at first.
+    (found,) = decide(["a"], lambda _: (busy(1), Sample(next(walls), 1)), Config())
+    assert (found.verdict, found.wall_ratio) == ("unchanged", 2)
+
+
+def costly(names, ratio, budget):
+    """The findings on rows whose pairs take 6 s, and the seconds spent."""
+    spent = []
+
+    def time_pair(_):
+        spent.append(6)
+        return busy(1), busy(ratio)
+
+    findings = decide(names, time_pair, Config(time_budget_seconds=budget), lambda: sum(spent))
+    return findings, sum(spent)
+
+
+@pytest.mark.parametrize("name", ["a/min_time:2.000", "a/iterations:9000/real_time", "a/repeats:9"])
+def test_a_row_of_its_own_length_gets_a_verdict_or_early_advice(name):
+    (found,), spent = costly([name], ratio=1, budget=170)
+    assert (found.verdict, spent) == ("undecided", 6)
+    assert "add 240 s to --time-budget" in found.note
+    assert costly([name], ratio=1, budget=240)[0][0].verdict == "unchanged"
+    assert costly([name], ratio=1.5, budget=170)[0][0].verdict == "slower"
+
+
+def test_rows_of_their_own_length_do_not_starve_each_other():
+    findings, _ = costly([f"{name}/min_time:2.000" for name in "abcdef"], ratio=1, budget=300)
+    assert sorted(found.verdict for found in findings) == ["unchanged", *["undecided"] * 5]

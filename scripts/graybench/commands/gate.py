@@ -20,7 +20,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
     kinds = "a git revision, a source directory or a Google Benchmark executable"
     parser.add_argument("base", metavar="BASE", help=kinds)
     parser.add_argument("head", metavar="HEAD", help="the same; `.` for uncommitted work")
-    parser.add_argument("--filter", metavar="REGEX", help="these rows, in place of the config's")
+    parser.add_argument(
+        "--filter",
+        metavar="REGEX",
+        help="these rows, not the config's; --filter=-REGEX for all but these",
+    )
     parser.add_argument(
         "--config",
         type=Path,

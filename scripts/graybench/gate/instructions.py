@@ -20,6 +20,7 @@ from graybench.errors import UserError
 from graybench.gate.config import Config, RowSettings
 from graybench.gate.program import NotMeasuredError, Program
 from graybench.progress import status_line
+from graybench.results import registered_name
 
 _BEGIN = "--dump-before=benchmark::State::StartKeepRunning()"
 _START = "--dump-after=benchmark::State::StartKeepRunning()"
@@ -38,9 +39,14 @@ def decide(names: Sequence[str], base: Program, head: Program, config: Config) -
         raise UserError("--instructions needs valgrind, which is not installed")
     findings: list[Finding] = []
     deadline = time.monotonic() + config.time_budget_seconds
+    shared = {registered_name(name) for name in names if name != registered_name(name)}
     with status_line() as show:
         for name in names:
             show(f"{len(findings)} of {len(names)} counted")
+            if registered_name(name) in shared:
+                note = "the name is repeated, so it cannot be counted alone; rename the benchmarks"
+                findings.append(Finding(name, Verdict.ERROR, note))
+                continue
             if time.monotonic() > deadline:
                 findings.append(Finding(name, Verdict.UNDECIDED, "time ran out before its turn"))
                 continue

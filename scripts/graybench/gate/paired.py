@@ -5,52 +5,19 @@ import random
 import re
 import sys
 import time
-from bisect import insort
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from statistics import median
 
 from graybench.comparison.verdicts import Finding, Rule, Verdict
-from graybench.gate import sequential
 from graybench.gate.config import Config, RowSettings
+from graybench.gate.evidence import Evidence
 from graybench.gate.program import NotMeasuredError, Program
 from graybench.progress import status_line
+from graybench.results import Sample, registered_name
 
-PairTimer = Callable[[str], tuple[float, float]]  # a row's name to its base and head times
+PairTimer = Callable[[str], tuple[Sample, Sample]]  # a row's name to its base and head times
 
 _MAY_USE_THREADS = re.compile(r"/(real_time|manual_time|process_time|threads:(?!1$))")
-
-
-@dataclass
-class _Trial:
-    """The evidence so far on one row."""
-
-    name: str
-    rule: Rule
-    alpha: float
-    pairs: list[tuple[float, float]] = field(default_factory=list)
-    ratios: list[float] = field(default_factory=list)
-    seconds: float = 0.0
-
-    def add(self, base: float, head: float) -> None:
-        self.pairs.append((base, head))
-        insort(self.ratios, head / base)
-
-    def decided(self) -> bool:
-        estimate = sequential.estimate(self.ratios, self.alpha)
-        return self.rule.verdict(estimate) is not Verdict.UNDECIDED
-
-    def finding(self) -> Finding:
-        if not self.pairs:
-            return Finding(self.name, Verdict.UNDECIDED, "time ran out before its turn")
-        estimate = sequential.estimate(self.ratios, self.alpha)
-        verdict, note = self.rule.final_verdict(estimate)
-        if verdict is Verdict.UNDECIDED:
-            note = "time ran out"
-        base, head = (median(side) for side in zip(*self.pairs, strict=True))
-        threshold = self.rule.threshold_percent
-        return Finding(self.name, verdict, note, estimate, base, head, len(self.pairs), threshold)
 
 
 def decide(
@@ -64,16 +31,20 @@ def decide(
     for name in names:
         settings = config.for_row(name)
         rule = Rule(settings.threshold_percent, settings.margin_percent)
-        undecided.append(_Trial(name, rule, config.false_alarm_percent / 100 / len(names)))
+        undecided.append(Evidence(name, rule, config.false_alarm_percent / 100 / len(names)))
 
     findings: list[Finding] = []
     deadline = clock() + config.time_budget_seconds
     with status_line() as show:
         while undecided and (start := clock()) < deadline:
             show(f"{len(findings)} of {len(names)} decided; at most {deadline - start:.0f} s left")
+            if too_long := _over_budget(undecided, config.time_budget_seconds):
+                findings.append(too_long.finding(given_up=True))
+                undecided.remove(too_long)
+                continue
             trial = min(undecided, key=lambda trial: trial.seconds)
             try:
-                trial.add(*time_pair(trial.name))
+                trial.pairs.append(time_pair(trial.name))
                 finding = trial.finding() if trial.decided() else None
             except NotMeasuredError as error:
                 finding = error.finding
@@ -84,7 +55,14 @@ def decide(
     return findings + [trial.finding() for trial in undecided]
 
 
-def time_pair(base: Program, head: Program, config: Config, name: str) -> tuple[float, float]:
+def _over_budget(undecided: Sequence[Evidence], budget: float) -> Evidence | None:
+    """Of the rows that set their own length, the costliest, if they cannot all have a verdict."""
+    costly = [trial for trial in undecided if trial.own_length]
+    needs = [trial.seconds_needed() for trial in costly]
+    return costly[needs.index(max(needs))] if sum(needs) > budget else None
+
+
+def time_pair(base: Program, head: Program, config: Config, name: str) -> tuple[Sample, Sample]:
     settings = config.for_row(name)
     with _on_one_cpu(_pinned(name, settings)):
         times = {
@@ -94,16 +72,20 @@ def time_pair(base: Program, head: Program, config: Config, name: str) -> tuple[
     return times[base.side], times[head.side]
 
 
-def time_row(program: Program, name: str, settings: RowSettings) -> float:
+def time_row(program: Program, name: str, settings: RowSettings) -> Sample:
     # New versions of the library turn ASLR off. The stack's alignment would then follow from the
     # length of the program's path, and favour the same side in every pair.
     padding = {"GRAYBENCH_STACK_PADDING": "x" * random.randrange(4096)}
     row = program.measure(name, settings.min_time_seconds, settings.timeout_seconds, padding)
-    return row.time()
+    if row.time("real") == 0:
+        raise NotMeasuredError(name, Verdict.UNDECIDED, f"in {program.side}: its wall time is 0")
+    return Sample(row.time("real"), row.time("cpu"))
 
 
 def _pinned(name: str, settings: RowSettings) -> bool:
-    return not _MAY_USE_THREADS.search(name) if settings.pin is None else settings.pin
+    if settings.pin is None:
+        return not _MAY_USE_THREADS.search(registered_name(name))
+    return settings.pin
 
 
 @contextmanager

@@ -1,20 +1,28 @@
-"""One side of the gate: a Google Benchmark executable, asked for its rows and run row by row."""
+"""One side of the gate: a Google Benchmark executable, run row by row."""
 
 import os
 import re
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from graybench import process
 from graybench.comparison.verdicts import Finding, Verdict
 from graybench.errors import UserError
 from graybench.loader import load
-from graybench.results import Benchmark
+from graybench.results import Benchmark, registered_name
 
 _UNAVAILABLE = re.compile(r"^unavailable: (.+?): (.*)$", re.MULTILINE)
 _SPECIAL_IN_POSIX_PATTERNS = re.compile(r"[.\[\\()*+?{|^$]")
+_RESERVED = re.compile(
+    r"--benchmark_(filter|min_time|repetitions|format|out|out_format|list_tests|dry_run)(=|$)"
+)
+# Only a bare number suits every version. From 1.8 it draws this, with no newline at its end.
+_BARE_TIME_WARNING = re.compile(
+    r"(-- LOG\(0\): )?Value passed to --benchmark_min_time should have a suffix\. "
+    r"Eg\., `30s` for 30-seconds\.\n?"
+)
 
 
 class NotMeasuredError(Exception):
@@ -24,11 +32,18 @@ class NotMeasuredError(Exception):
         self.finding = Finding(name, verdict, note)
 
 
-@dataclass(frozen=True)
-class Listing:
-    names: Sequence[str]
-    unavailable: Mapping[str, str]
-    complaint: str = ""  # the program's own word on an empty list, such as an invalid pattern
+def exactly(name: str) -> str:
+    """The filter for this name and no other."""
+    return "^" + _SPECIAL_IN_POSIX_PATTERNS.sub(r"\\\g<0>", name) + "$"
+
+
+def unavailable_rows(finished: process.Finished) -> dict[str, str]:
+    return dict(_UNAVAILABLE.findall(finished.stderr))
+
+
+def is_reserved(argument: str) -> bool:
+    """Whether this is a flag that the gate sets itself, or that would spoil what it reads."""
+    return bool(_RESERVED.match(argument))
 
 
 @dataclass(frozen=True)
@@ -36,24 +51,6 @@ class Program:
     side: str  # "base" or "head"
     path: Path
     args: Sequence[str] = ()
-
-    def list_rows(self, selection: str, timeout: float) -> Listing:
-        # What the program prints when nothing matches is a banner, and no benchmark's name.
-        banner = set(self._list("^$", timeout).stdout.splitlines())
-
-        def names(finished: process.Finished) -> list[str]:
-            lines = [] if finished.status else finished.stdout.splitlines()
-            return [line for line in dict.fromkeys(lines) if line and line not in banner]
-
-        listed = self._list(selection, timeout)
-        # Programs differ in how they exit when nothing matches, so ask for everything.
-        if not names(listed) and not names(everything := self._list(".", timeout)):
-            raise UserError(
-                f"{self.path} lists no benchmarks ({everything.cause()}); "
-                "is it a Google Benchmark program?"
-            )
-        unavailable = dict(_UNAVAILABLE.findall(listed.stderr))
-        return Listing(names(listed), unavailable, listed.stderr.strip())
 
     def measure(
         self,
@@ -69,20 +66,21 @@ class Program:
         def failure(verdict: Verdict, cause: str) -> NotMeasuredError:
             return NotMeasuredError(name, verdict, f"in {self.side}: {cause}")
 
-        escaped = _SPECIAL_IN_POSIX_PATTERNS.sub(r"\\\g<0>", name)
+        shared = registered_name(name)  # No filter parts namesakes, so they all run.
         with tempfile.TemporaryDirectory(prefix="graybench-") as scratch:
             out = Path(scratch, "row.json")
             flags = [
-                f"--benchmark_filter=^{escaped}$",
+                f"--benchmark_filter={exactly(shared)}",
                 f"--benchmark_min_time={min_time:.9f}",
                 f"--benchmark_repetitions={repetitions}",
                 f"--benchmark_out={out}",
                 "--benchmark_out_format=json",
             ]
-            finished = self._run([*under, self.path], flags, timeout, variables)
+            finished = self.run(flags, timeout, variables, under)
             if finished.timed_out:
-                raise failure(Verdict.ERROR, f"hung: no result within {timeout:g} s")
-            if reason := dict(_UNAVAILABLE.findall(finished.stderr)).get(name):
+                cause = f"hung: no result within {timeout:g} s; for a slow row, set timeout_seconds"
+                raise failure(Verdict.ERROR, cause)
+            if reason := unavailable_rows(finished).get(shared):
                 raise failure(Verdict.UNAVAILABLE, reason)
             if finished.status:
                 raise failure(Verdict.ERROR, finished.cause(lines=1))
@@ -96,21 +94,19 @@ class Program:
         if row.error:
             raise failure(Verdict.ERROR, row.error)
         if row.skipped:
-            raise failure(Verdict.SKIPPED, row.skipped)
+            raise failure(Verdict.UNDECIDED if row.too_quick else Verdict.SKIPPED, row.skipped)
         return row
 
-    def _list(self, selection: str, timeout: float) -> process.Finished:
-        flags = ["--benchmark_list_tests=true", f"--benchmark_filter={selection}"]
-        finished = self._run([self.path], flags, timeout, {})
-        if finished.timed_out:
-            raise UserError(f"{self.path} hung: it listed no benchmarks within {timeout:g} s")
-        if finished.status < 0:
-            raise UserError(f"{self.path} died while listing benchmarks: {finished.cause()}")
-        return finished
-
-    def _run(
-        self, command: process.Command, flags: list[str], timeout: float, extra: Mapping[str, str]
+    def run(
+        self,
+        flags: Sequence[str],
+        timeout: float,
+        variables: Mapping[str, str] | None = None,
+        under: process.Command = (),
     ) -> process.Finished:
         # The library takes any flag from the environment too, BENCHMARK_DRY_RUN for one.
         env = {key: value for key, value in os.environ.items() if not key.startswith("BENCHMARK_")}
-        return process.run([*command, *self.args, *flags], timeout, {**env, **extra})
+        env.update(variables or {})
+        args = [argument for argument in self.args if not is_reserved(argument)]
+        finished = process.run([*under, self.path, *args, *flags], timeout, env)
+        return replace(finished, stderr=_BARE_TIME_WARNING.sub("", finished.stderr))

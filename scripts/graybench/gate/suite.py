@@ -3,11 +3,14 @@
 import time
 from functools import partial
 
-from graybench.comparison.verdicts import Finding, Verdict, missing
+from graybench.comparison.verdicts import Finding, Verdict, ambiguous, missing
 from graybench.errors import UserError
 from graybench.gate import instructions, paired
 from graybench.gate.config import Config
-from graybench.gate.program import NotMeasuredError, Program
+from graybench.gate.listing import list_rows
+from graybench.gate.program import NotMeasuredError, Program, is_reserved
+
+_LOG_LINES_SHOWN = 3
 
 
 def judge(
@@ -16,18 +19,22 @@ def judge(
     """A finding for every selected row, in the programs' order, and notes on the method."""
     start = time.monotonic()
     before, after = (
-        program.list_rows(config.filter, config.rows.timeout_seconds) for program in (base, head)
+        list_rows(program, config.filter, config.rows.timeout_seconds) for program in (base, head)
     )
     unavailable = {**before.unavailable, **after.unavailable}
     names = list(dict.fromkeys([*after.names, *before.names, *unavailable]))
     if not names:
-        raise UserError(f"no benchmark matches {config.filter!r}: {after.complaint}")
+        complaint = after.answer.stderr.strip()  # such as that the pattern is invalid
+        raise UserError(f"no benchmark matches {config.filter!r}: {complaint}")
 
+    unpairable = ambiguous(before.names, after.names, config.allow_removed)
     findings, common = [], []
     for name in names:
         if name in unavailable:
             side = "head" if name in after.unavailable else "base"
             findings.append(Finding(name, Verdict.UNAVAILABLE, f"in {side}: {unavailable[name]}"))
+        elif name in unpairable:
+            findings.append(unpairable[name])
         elif name not in after.names:
             findings.append(missing(name, config.allow_removed))
         elif name not in before.names:
@@ -51,6 +58,11 @@ def judge(
     notes = [f"{method}. Took {time.monotonic() - start:.0f} s."]
     if overridden := sum(config.for_row(name) != config.rows for name in common):
         notes.append(f"The config overrides the settings of {overridden} of these rows.")
+    if logged := after.logged or before.logged:
+        shown = ", ".join(f"{line!r:.80}" for line in logged[:_LOG_LINES_SHOWN])
+        notes.append(f"Listed lines taken for a log, not for rows ({len(logged)}): {shown}")
+    if reserved := " ".join(filter(is_reserved, config.args)):
+        notes.append(f"Left out of the config's args, as the gate decides these: {reserved}")
     order = {name: index for index, name in enumerate(names)}
     return sorted(findings, key=lambda finding: order[finding.name]), notes
 
@@ -60,5 +72,6 @@ def _try_new(name: str, head: Program, config: Config) -> Finding:
     try:
         paired.time_row(head, name, config.for_row(name))
     except NotMeasuredError as error:
-        return error.finding
+        if error.finding.verdict is not Verdict.UNDECIDED:  # It needs to run, not to have a time.
+            return error.finding
     return Finding(name, Verdict.NEW)
