@@ -151,3 +151,12 @@ def test_a_row_of_its_own_length_gets_a_verdict_or_early_advice(name):
 def test_rows_of_their_own_length_do_not_starve_each_other():
     findings, _ = costly([f"{name}/min_time:2.000" for name in "abcdef"], ratio=1, budget=300)
     assert sorted(found.verdict for found in findings) == ["unchanged", *["undecided"] * 5]
+
+
+def test_a_noisy_row_of_fixed_iterations_is_told_why():
+    heads, ticks = itertools.cycle([0.5, 2]), itertools.count()
+    (found,) = decide(
+        ["a/iterations:1"], lambda _: (busy(1), busy(next(heads))), Config(), lambda: next(ticks)
+    )
+    assert found.verdict == "undecided"
+    assert "remove Iterations()" in found.note

@@ -61,7 +61,7 @@ class Evidence:
         estimate = self._estimate(clock)
         verdict, note = self.rule.final_verdict(estimate)
         if verdict is Verdict.UNDECIDED:
-            note = self._too_long() if given_up else "time ran out"
+            note = self._too_long() if given_up else self._ran_out()
         base = median(sample.time(clock) for sample, _ in self.pairs)
         head = median(sample.time(clock) for _, sample in self.pairs)
         threshold = self.rule.threshold_percent
@@ -88,6 +88,11 @@ class Evidence:
 
     def _estimate(self, clock: Clock) -> Estimate:
         return sequential.estimate(self._ratios(clock), self.alpha)
+
+    def _ran_out(self) -> str:
+        if "iterations" in self.own_length:
+            return "time ran out; if its samples are too short to be steady, remove Iterations()"
+        return "time ran out"
 
     def _too_long(self) -> str:
         own = ", ".join(f"{key}:{value}" for key, value in self.own_length.items())
