@@ -5,6 +5,8 @@ import math
 import re
 from pathlib import Path
 
+from graybench.comparison.verdicts import compile_pattern
+
 
 def positive(text: str) -> float:
     value = float(text)
@@ -18,14 +20,9 @@ def percent(text: str) -> float:
 
 
 def regex(text: str) -> re.Pattern[str]:
-    # Python would take the class for a set of letters, and quietly match other rows.
-    if posix_class := re.search(r"\[:[a-z]+:\]", text):
-        raise argparse.ArgumentTypeError(
-            f"{posix_class[0]} is POSIX syntax; list the characters, as in [0-9] or [a-z]"
-        )
     try:
-        re.compile(text.removeprefix("-"))  # the part that a negative filter searches for
-        return re.compile(text)
+        compile_pattern(text.removeprefix("-"))  # the part that a negative filter searches for
+        return compile_pattern(text)
     except re.error as error:
         raise argparse.ArgumentTypeError(f"{text!r} is not a valid pattern: {error}") from error
 

@@ -6,6 +6,7 @@ Only the chosen one is imported, so that the gate does not wait for matplotlib.
 
 import argparse
 import importlib
+import io
 import signal
 import sys
 import traceback
@@ -36,6 +37,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             subparser.set_defaults(execute=module.execute)
     args = parser.parse_args(words)
 
+    # UTF-8, like the files: a name that the locale cannot spell must not cost the report.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Unwinding, unlike the default action, stops child processes and removes scratch files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

@@ -1,6 +1,8 @@
 """`compare` on stored results."""
 
+import io
 import random
+import sys
 
 import pytest
 from documents import OTHER_PROJECTS, aggregate, old_row, repetitions, row, write
@@ -123,6 +125,13 @@ def test_old_files_and_files_of_aggregates(compare):
     assert (rows["a"]["ratio"], rows["b"]["ratio"]) == pytest.approx((2, 1e-3))
     summarised = OTHER_PROJECTS["aggregates_only"]
     assert graybench(*compare(summarised, summarised)) == 0
+
+
+def test_a_name_that_the_locale_cannot_spell(compare, monkeypatch):
+    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
+    rows = repeated("caf\u00e9", 100)
+    assert graybench(*compare(rows, rows)) == 0
+    assert b"caf\xc3\xa9" in sys.stdout.buffer.getvalue()
 
 
 def namesakes(*times):

@@ -242,10 +242,12 @@ def test_a_bad_side_is_named_and_replaces_an_old_report(word, cause, capsys):
         ('allow_removed = [""]', "allow_removed: it is empty"),
         ("format_version = 2", "format_version is 2"),
         ("filter = walk", "line 1"),
+        ("pin =\u00a0true\n", r"line 1.*pin =\\xa0true"),
+        ('allow_removed = ["[[:digit:]]"]', "POSIX"),
     ],
 )
 def test_a_bad_config_is_named_with_its_cause(text, cause):
-    Path("bad.toml").write_text(text)
+    Path("bad.toml").write_text(text, "utf-8")
     with pytest.raises(UserError, match=rf"bad\.toml: .*{cause}"):
         load_config(Path("bad.toml"))
 
@@ -255,8 +257,9 @@ def test_an_endless_config_is_refused():
         load_config(Path("/dev/zero"))
 
 
-def test_the_project_s_config_reads_the_same_when_saved_on_windows():
+@pytest.mark.parametrize("newline", ["\r\n", "\r"])
+def test_the_project_s_config_reads_the_same_with_a_mark_and_other_line_ends(newline):
     original = Path(__file__).parents[2] / "gate.toml"
-    Path("copy.toml").write_text(original.read_text(), "utf-8-sig", newline="\r\n")
+    Path("copy.toml").write_text(original.read_text(), "utf-8-sig", newline=newline)
     assert load_config(Path("copy.toml")) == load_config(original)
     assert load_config(original).build.target == "bench_gray"

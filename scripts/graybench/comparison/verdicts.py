@@ -105,6 +105,13 @@ def with_waiting(finding: Finding, wall: Estimate, rule: Rule) -> Finding:
     return replace(finding.remarking(remark), wall_ratio=wall.ratio)
 
 
+def compile_pattern(text: str) -> re.Pattern[str]:
+    # The library knows these classes. Python would take one for a set of letters.
+    if posix_class := re.search(r"\[:[a-z]+:\]", text):
+        raise re.error(f"{posix_class[0]} is POSIX syntax; list the characters, as in [0-9]")
+    return re.compile(text)
+
+
 def found_in(pattern: re.Pattern[str], full_name: str) -> bool:
     """Users anchor patterns without thinking of suffixes, so any spelling of a name counts."""
     name = registered_name(full_name)

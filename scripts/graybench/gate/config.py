@@ -1,5 +1,6 @@
 """The gate's settings: their defaults, and gate.toml."""
 
+import io
 import re
 import tomllib
 from collections.abc import Callable, Mapping
@@ -7,9 +8,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from graybench.comparison.verdicts import found_in
+from graybench.comparison.verdicts import compile_pattern, found_in
 from graybench.errors import UserError
 from graybench.files import read_at_most
+from graybench.tables import printable
 
 FILE_NAME = "gate.toml"
 FORMAT_VERSION = 1
@@ -57,20 +59,31 @@ class Config:
 
 
 def load_config(path: Path) -> Config:
+    content = io.BytesIO(read_at_most(path, _MOST_MEBIBYTES))
     try:
-        return _config(tomllib.loads(read_at_most(path, _MOST_MEBIBYTES).decode("utf-8-sig")))
+        text = io.TextIOWrapper(content, encoding="utf-8-sig").read()
+        return _config(tomllib.loads(text))
     except UnicodeDecodeError as error:
-        raise UserError(
-            f"{path}: not UTF-8 text, which TOML has to be; save it as UTF-8"
-        ) from error
+        raise UserError(f"{path}: not UTF-8 text, which TOML has to be; save it so") from error
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path}: {error}{_line_at_fault(text, error)}") from error
     except ValueError as error:
         raise UserError(f"{path}: {error}") from error
+
+
+def _line_at_fault(text: str, error: tomllib.TOMLDecodeError) -> str:
+    """Spelled out, since the fault may be a character that cannot be seen."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1 if place else -1]
+    return f": {printable(line):.200}" if line else ""
 
 
 def _config(table: dict[str, Any]) -> Config:
     version = table.pop("format_version", FORMAT_VERSION)
     if version != FORMAT_VERSION:
-        raise ValueError(f"format_version is {version!r}, and this gate reads {FORMAT_VERSION}")
+        raise ValueError(
+            f"format_version is {version!r}, and this gate reads the number {FORMAT_VERSION}"
+        )
     values = _read(table, {**_SUITE_KEYS, **_ROW_KEYS})
     rows = RowSettings(**{key: values.pop(key) for key in _ROW_KEYS if key in values})
     return Config(rows=rows, overrides=values.pop("override", ()), **values)
@@ -125,7 +138,7 @@ def _words(value: Any) -> str:
 
 
 def _pattern(value: Any) -> re.Pattern[str]:
-    return re.compile(_words(value))
+    return compile_pattern(_words(value))
 
 
 def _override(table: Any) -> tuple[re.Pattern[str], dict[str, Any]]:
