@@ -5,6 +5,8 @@ import math
 import re
 from pathlib import Path
 
+from graybench.comparison.verdicts import compile_pattern
+
 
 def positive(text: str) -> float:
     value = float(text)
@@ -19,13 +21,16 @@ def percent(text: str) -> float:
 
 def regex(text: str) -> re.Pattern[str]:
     try:
-        return re.compile(text)
+        compile_pattern(text.removeprefix("-"))  # the part that a negative filter searches for
+        return compile_pattern(text)
     except re.error as error:
         raise argparse.ArgumentTypeError(f"{text!r} is not a valid pattern: {error}") from error
 
 
 def add_filter(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--filter", type=regex, default="", metavar="REGEX", help="only these rows")
+    """`comparison.verdicts.matches` applies the pattern as Google Benchmark would."""
+    meaning = "only these rows; --filter=-REGEX for all but these"
+    parser.add_argument("--filter", type=regex, default="", metavar="REGEX", help=meaning)
 
 
 def add_threshold(parser: argparse.ArgumentParser, default: float | None, shown: str = "") -> None:
