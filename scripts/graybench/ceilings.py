@@ -1,13 +1,13 @@
 """Rates by the wall clock, and the one definition of a row's share of its ceiling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from graybench.families import BYTES, catalogue_of
 from graybench.results import Benchmark, Results
-from graybench.stats import Interval, ratio
+from graybench.stats import Interval, Rates
 
 
-def rates(benchmark: Benchmark, unit: str) -> list[float]:
+def rates(benchmark: Benchmark, unit: str) -> Rates:
     """Each repetition's rate per second of real time, whichever clock the row is timed by.
 
     It counts bytes, or items, or with no unit whole iterations.
@@ -18,7 +18,8 @@ def rates(benchmark: Benchmark, unit: str) -> list[float]:
         for point in benchmark.points
         if point.real_time > 0
     )
-    return [rate for rate in every if rate > 0]
+    undisturbed = "disturbed" in benchmark.points[0].counters
+    return Rates([rate for rate in every if rate > 0], undisturbed)
 
 
 @dataclass(frozen=True)
@@ -30,14 +31,16 @@ class Ceiling:
     def name(self) -> str:
         return self.benchmark.name + (f" x {self.copies}" if self.copies > 1 else "")
 
-    def rates(self, unit: str) -> list[float]:
-        return [self.copies * rate for rate in rates(self.benchmark, unit)]
+    def rates(self, unit: str) -> Rates:
+        one = rates(self.benchmark, unit)
+        return replace(one, values=[self.copies * rate for rate in one.values])
 
 
 class Ceilings:
     """Those of one result file."""
 
     def __init__(self, results: Results) -> None:
+        self.results = results
         self._catalogue = catalogue_of(results)
         self._measured = {benchmark.name: benchmark for benchmark in results.measured}
 
@@ -52,5 +55,5 @@ class Ceilings:
     def share(self, row: Benchmark) -> Interval | None:
         """The row's bytes a second over its ceiling's, in the same run."""
         ceiling = self.over(row)
-        own, most = rates(row, BYTES), ceiling.rates(BYTES) if ceiling else []
-        return ratio(own, most) if own and most else None
+        own, most = rates(row, BYTES), ceiling.rates(BYTES) if ceiling else None
+        return own.over(most) if own and most else None

@@ -7,7 +7,7 @@ import math
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from statistics import NormalDist, median, quantiles
 
 import numpy as np
@@ -16,7 +16,10 @@ from scipy.special import bdtr, betainc, betaln, stdtrit
 
 MIN_REPETITIONS = 5
 TIE_MARGIN = 0.02  # code layout alone moves a row by about this much
-UNDISTURBED = 0.02  # the quantile of slices that stands for a CPU with no neighbour
+_FLOOR = 0.02  # the quantile of a kind's slices that stands for a CPU with no neighbour
+_FAST_IN_A_PROCESS = 0.10  # higher, so that one lucky slice decides nothing
+_WITNESSES = 3
+_TYPICAL_REPETITIONS = 9
 _DISTURBED_BY = 0.10
 _EACH_TAIL = 0.025
 _MAX_SAMPLES = 1000  # a side: every sample is set against every other
@@ -29,6 +32,11 @@ class Estimate:
     ratio: float
     low: float = 0.0
     high: float = math.inf
+
+    def beyond(self, other: "Estimate") -> "Estimate":
+        """What is left of this growth once the other's is taken out."""
+        growth = max(other.ratio, 1)
+        return Estimate(self.ratio / growth, self.low / growth, self.high / growth)
 
 
 @dataclass(frozen=True)
@@ -104,38 +112,56 @@ def sequential_estimate(ratios: Sequence[float], alpha: float) -> Estimate:
     return Estimate(median(ordered), ordered[-wins], ordered[wins - 1])
 
 
-def ratio(top: Sequence[float], bottom: Sequence[float]) -> Interval:
-    """The ratio of the medians, in the interval that inverts the U-test.
+@dataclass(frozen=True)
+class Rates:
+    """A row's repetitions. Where they are undisturbed rates, noise has only ever lowered them."""
 
-    With too few samples for that, the interval holds every ratio of one sample to another.
+    values: Sequence[float]
+    undisturbed: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.values)
+
+    @cached_property
+    def interval(self) -> Interval:
+        """The median; or the fastest undisturbed rate, down to the third, which bears it out."""
+        if not self.undisturbed:
+            return centre(self.values)
+        fastest = sorted(self.values, reverse=True)[:_WITNESSES]
+        return Interval(fastest[0], fastest[-1], fastest[0])
+
+    def over(self, other: "Rates") -> Interval:
+        """The ratio, in the interval that inverts the U-test.
+
+        For undisturbed rates, or too few for that test, it holds every ratio of the two intervals.
+        """
+        top, bottom = self.interval, other.interval
+        value = top.value / bottom.value
+        few = min(len(self.values), len(other.values)) < MIN_REPETITIONS
+        if few or self.undisturbed or other.undisturbed:
+            return Interval(value, top.low / bottom.high, top.high / bottom.low)
+        estimate = rank_estimate(other.values, self.values)
+        return Interval(value, min(value, estimate.low), max(value, estimate.high))
+
+    def beats(self, other: "Rates") -> bool:
+        lead = self.over(other)
+        return lead.low > 1 and lead.value >= 1 + TIE_MARGIN
+
+
+def places(rows: Sequence[Rates]) -> list[int]:
+    """Each row's place: 1, 2, 2, 4.
+
+    A new place begins only where every row above beats every row below. So rows that cannot be
+    told apart always share one, and places follow the rates.
     """
-    value = median(top) / median(bottom)
-    if min(len(top), len(bottom)) < MIN_REPETITIONS:
-        return Interval(value, min(top) / max(bottom), max(top) / min(bottom))
-    estimate = rank_estimate(bottom, top)
-    return Interval(value, min(value, estimate.low or value), max(value, estimate.high or value))
-
-
-def is_tie(faster: Sequence[float], slower: Sequence[float]) -> bool:
-    lead = ratio(faster, slower)
-    return lead.low <= 1 or lead.value < 1 + TIE_MARGIN
-
-
-def places(rates: Sequence[Sequence[float]]) -> list[int]:
-    """Each row's place, from its samples: 1, 2, 2, 4.
-
-    A new place begins only where every row above is told apart from every row below. So rows that
-    cannot be told apart always share one, and places follow the rates.
-    """
-    order = sorted(range(len(rates)), key=lambda index: -median(rates[index]))
-    numbers = [0] * len(rates)
-    place, reach = 1, 0  # `reach` is the lowest position that ties with any so far
+    order = sorted(range(len(rows)), key=lambda index: -rows[index].interval.value)
+    numbers = [0] * len(rows)
+    place = 1
     for position, index in enumerate(order):
-        if position > reach:
+        above, below = order[:position], order[position:]
+        if all(rows[faster].beats(rows[slower]) for faster in above for slower in below):
             place = position + 1
         numbers[index] = place
-        below = range(position + 1, len(order))
-        reach = max([reach, *(at for at in below if is_tie(rates[index], rates[order[at]]))])
     return numbers
 
 
@@ -146,40 +172,40 @@ class Slices:
     kinds: NDArray[np.int64]  # those of one kind do the same work
     steps: NDArray[np.int64]
     seconds: NDArray[np.float64]
-    repetitions: NDArray[np.int64]  # which one it counts towards, from 0
+    processes: NDArray[np.int64]
 
     @property
     def paces(self) -> NDArray[np.float64]:
         return self.seconds / self.steps
 
-    def by_repetition(self, values: NDArray[np.float64]) -> list[NDArray[np.float64]]:
-        return [values[self.repetitions == each] for each in np.unique(self.repetitions)]
 
+def undisturbed_times(slices: Slices, steps: int) -> tuple[list[float], float]:
+    """What the whole work takes with no neighbour, by each of the processes that came closest to
+    that; and the share of slices that were disturbed.
 
-def _slowdowns(slices: Slices, steps: int, quantile: float) -> tuple[float, NDArray[np.float64]]:
-    """The time of the whole work at that quantile of each kind, and each slice's against its kind.
-
-    The first slices to cover the work say how much of it each kind is. So a costly kind counts in
-    full, however rare it is.
+    A low quantile is taken within each kind, and the kinds are added up as they occur in one pass
+    over the work. So a costly kind counts in full, however rare it is.
     """
     kinds, which = np.unique(slices.kinds, return_inverse=True)
     paces = slices.paces
-    floors = np.array([np.quantile(paces[slices.kinds == kind], quantile) for kind in kinds])
+    floors = np.array([np.quantile(paces[slices.kinds == kind], _FLOOR) for kind in kinds])[which]
     one_pass = np.cumsum(slices.steps) - slices.steps < steps
-    pace = np.average(floors[which][one_pass], weights=slices.steps[one_pass])
-    return float(pace * steps), paces / floors[which]
+    whole = steps * float(np.average(floors[one_pass], weights=slices.steps[one_pass]))
+    slowdowns = paces / floors
+    times = [
+        whole * float(np.quantile(slowdowns[slices.processes == process], _FAST_IN_A_PROCESS))
+        for process in np.unique(slices.processes)
+    ]
+    return sorted(times)[:MIN_REPETITIONS], float(np.mean(slowdowns > 1 + _DISTURBED_BY))
 
 
-def times_at(quantile: float, slices: Slices, steps: int) -> list[float]:
-    """For each repetition, the time that the whole work takes at that quantile of its slices."""
-    whole, slowdowns = _slowdowns(slices, steps, quantile)
-    return [whole * float(np.quantile(each, quantile)) for each in slices.by_repetition(slowdowns)]
+def typical_times(slices: Slices, steps: int) -> list[float]:
+    """What the whole work takes, from slices that are long enough to hold all its bursts.
 
-
-def disturbed_shares(slices: Slices, steps: int) -> list[float]:
-    """For each repetition, the share of slices that ran well behind the fast ones of their kind."""
-    _, slowdowns = _slowdowns(slices, steps, UNDISTURBED)
-    return [float(np.mean(each > 1 + _DISTURBED_BY)) for each in slices.by_repetition(slowdowns)]
+    Slices are dealt to the repetitions in turn, so that each of those spans the whole run.
+    """
+    count = min(_TYPICAL_REPETITIONS, slices.paces.size)
+    return [steps * float(np.median(slices.paces[first::count])) for first in range(count)]
 
 
 def scatter(samples: Sequence[float]) -> float:

@@ -9,7 +9,7 @@ from documents import OTHER_PROJECTS, aggregate, old_row, repetitions, row, writ
 from scipy.stats import mannwhitneyu
 from tools import graybench, judged, verdicts
 
-from graybench.comparison.unpaired import rank_estimate
+from graybench.stats import rank_estimate
 
 
 def repeated(name, time, count=5, spread=0.002, **fields):

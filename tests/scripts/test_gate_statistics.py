@@ -11,8 +11,9 @@ import pytest
 from graybench.comparison.verdicts import Estimate, Rule
 from graybench.gate.config import Config
 from graybench.gate.paired import decide
-from graybench.gate.sequential import estimate, wins_needed
 from graybench.results import Sample
+from graybench.stats import sequential_estimate as estimate
+from graybench.stats import wins_needed
 
 NAMES = ["a", "b", "c", "d"]
 

@@ -11,7 +11,7 @@ from graybench.families import BYTES, Curve
 from graybench.shootout import wording
 from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run, curves_of
-from graybench.stats import Interval, centre
+from graybench.stats import Interval
 
 _WIDTH = 5.4
 
@@ -38,7 +38,8 @@ def charts(runs: Sequence[Run]) -> Iterator[Chart]:
 def _lines(rows: Sequence[Row], x: Callable[[Row], int], y: Callable[[float], float]) -> list[Line]:
     points: dict[str, dict[float, Interval]] = defaultdict(dict)
     for row in rows:
-        points[row.contestant][x(row)] = centre([y(rate) for rate in row.rates])
+        low, high = sorted([y(row.rate.low), y(row.rate.high)])
+        points[row.contestant][x(row)] = Interval(y(row.rate.value), low, high)
     return [Line(name, colour(name), marker(name), each) for name, each in points.items()]
 
 
@@ -57,7 +58,7 @@ def _against_ceiling(
     ceiling = run.ceilings.over(rows[0].benchmark)
     if not ceiling:
         return replace(empty, lines=lines)
-    level = y(centre(ceiling.rates(rows[0].unit)).value)
+    level = y(ceiling.rates(rows[0].unit).interval.value)
     bound = Line(ceiling.name, style.BLACK, "", dict.fromkeys(xs, Interval(level, level, level)))
     return replace(empty, lines=lines, bound=bound)
 

@@ -9,8 +9,8 @@ from graybench.charts import style
 from graybench.charts.panels import Bar, Bars, Chart, Line, Lines, Scale, shortened
 from graybench.results import Benchmark
 from graybench.shootout import wording
-from graybench.stats import Interval, centre
 from graybench.shootout.runs import Run
+from graybench.stats import Interval, centre
 from graybench.tables import duration
 
 MOST_CHARTS = 8  # of each kind; the report's table holds every row

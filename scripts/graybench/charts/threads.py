@@ -7,8 +7,8 @@ from graybench.charts.colours import colour, marker
 from graybench.charts.panels import Bar, Bars, Chart, Line, Lines, Panel, Scale, shortened
 from graybench.families import Curve
 from graybench.shootout import wording
-from graybench.stats import Interval, ratio
 from graybench.shootout.runs import Run, curves_of
+from graybench.stats import Interval
 
 _TIMES = "{:g}x".format
 
@@ -31,7 +31,7 @@ def _panel(run: Run, curve: Curve, prefix: str) -> Panel | None:
     for row in rows:
         base = alone.get(row.contestant)
         if base and row.n == base.n and row.threads > 1:
-            gains.setdefault(row.contestant, {})[row.threads] = ratio(row.rates, base.rates)
+            gains.setdefault(row.contestant, {})[row.threads] = row.rates.over(base.rates)
     if not gains:
         return None
     n = max(alone[name].n for name in gains)

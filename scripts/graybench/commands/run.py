@@ -11,9 +11,10 @@ from graybench.files import write_atomically
 from graybench.loader import load
 from graybench.report import publish, ranking
 from graybench.run import programs
+from graybench.run.bench import Bench
 from graybench.run.measure import measure
-from graybench.run.record import publish, rankingable
-from graybench.run.selection import FULL, QUICK
+from graybench.run.record import document, publishable
+from graybench.run.selection import FULL, QUICK, choose
 
 
 def _file_name(text: str) -> str:
@@ -27,7 +28,7 @@ def _file_name(text: str) -> str:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--quick", action="store_true", help="small sizes: under a minute, in place of six")
+    add("--quick", action="store_true", help="small sizes: a minute or so, in place of nine")
     arguments.add_filter(parser)
     add(
         "--out",
@@ -53,9 +54,12 @@ def execute(args: argparse.Namespace) -> Exit:
     selection = plan.name + (f", filtered by {args.filter.pattern}" if args.filter.pattern else "")
     with tempfile.TemporaryDirectory(prefix=".scratch-", dir=args.scratch or out) as folder:
         scratch = Path(folder).resolve()
-        document = measure(bench.absolute(), plan, args.filter, scratch)
+        program = Bench(bench.absolute(), scratch)
+        description = program.describe()
+        chosen = choose(description, plan, args.filter)
+        results = document(description, chosen, measure(program, description, chosen, plan))
     path = out / f"{args.name}.json"
-    write_atomically(path, publishable(document, selection, scratch))
+    write_atomically(path, publishable(results, selection, scratch))
     print(f"Wrote {path}; drawing it", file=sys.stderr)
     publish.announce([load(path)], out)
     return Exit.OK

@@ -7,17 +7,12 @@ between the runs is in the ratio and not in the interval, hence the wide default
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
-from statistics import NormalDist, fmean, stdev
+from statistics import fmean, stdev
 
-import numpy as np
-from scipy.special import stdtrit
-
-from graybench.ceilings import share_of_ceiling
+from graybench.ceilings import Ceilings
 from graybench.comparison.report import Report
 from graybench.comparison.verdicts import (
     ON_WALL_CLOCK,
-    Estimate,
     Finding,
     Rule,
     Verdict,
@@ -28,10 +23,8 @@ from graybench.comparison.verdicts import (
 )
 from graybench.errors import UserError
 from graybench.results import Benchmark, Clock, Results, chosen_clock
+from graybench.stats import MIN_REPETITIONS, Estimate, rank_estimate, welch_estimate
 
-MIN_REPETITIONS = 5
-_QUANTILE = 0.975
-_MAX_SAMPLES = 1000  # a side: every sample is set against every other
 _BUILD_KEYS = ("gray_compiler", "gray_flags", "gray_build_type", "gray_simd_target")
 
 
@@ -59,12 +52,15 @@ def compare(
         or _judge(old.benchmarks[name], new.benchmarks[name], rule, bool(difference))
         for name in names
     ]
-    findings = [_against_ceiling(finding, old, new) for finding in findings]
+    ceilings = Ceilings(old), Ceilings(new)
+    findings = [_against_ceiling(finding, *ceilings) for finding in findings]
     notes = [
         "Unpaired runs are weaker evidence than the gate's: a change in the machine's load looks "
         "like a change in the code.",
         f"Threshold {rule.threshold_percent:g}%; 95% intervals, row by row.",
     ]
+    if old.context.get("gray_method") != new.context.get("gray_method"):
+        notes.append("One run has undisturbed times from slices, and the other whole repetitions.")
     if difference:
         notes.append(f"The machines differ: {difference}. If they do not, pass --same-machine.")
     notes += [
@@ -166,27 +162,17 @@ def _interval(old: Benchmark, new: Benchmark, clock: Clock) -> Estimate | None:
     if old.samples and new.samples:
         return rank_estimate(old.times(clock), new.times(clock))
     before, after = _moments(old, clock), _moments(new, clock)
-    return _welch_estimate(before, after, repetitions) if before and after else None
+    return welch_estimate(before, after, repetitions) if before and after else None
 
 
-def _against_ceiling(finding: Finding, old: Results, new: Results) -> Finding:
+def _against_ceiling(finding: Finding, old: Ceilings, new: Ceilings) -> Finding:
     """Where a row's ceiling moved with it, the cause is likely the machine. Let the reader see."""
     if finding.verdict not in (Verdict.SLOWER, Verdict.FASTER):
         return finding
-    before, after = (share_of_ceiling(run.benchmarks[finding.name], run) for run in (old, new))
+    before, after = (run.share(run.results.benchmarks[finding.name]) for run in (old, new))
     if not before or not after:
         return finding
-    remark = f"{before / after:.3f} relative to its ceiling"
-    return replace(finding, note="; ".join(filter(None, [finding.note, remark])))
-
-
-def rank_estimate(old: Sequence[float], new: Sequence[float]) -> Estimate:
-    """Hodges and Lehmann's ratio, with the interval that inverts the U-test."""
-    before, after = (np.sort(side)[:: math.ceil(len(side) / _MAX_SAMPLES)] for side in (old, new))
-    ratios = np.sort(np.divide.outer(after, before), axis=None)
-    spread = math.sqrt(ratios.size * (before.size + after.size + 1) / 12)
-    beyond = int(ratios.size / 2 - NormalDist().inv_cdf(_QUANTILE) * spread - 0.5)
-    return Estimate(float(np.median(ratios)), float(ratios[beyond]), float(ratios[-1 - beyond]))
+    return finding.remarking(f"{before.value / after.value:.3f} relative to its ceiling")
 
 
 def _moments(row: Benchmark, clock: Clock) -> tuple[float, float] | None:
@@ -200,10 +186,3 @@ def _moments(row: Benchmark, clock: Clock) -> tuple[float, float] | None:
     # n positive times cannot deviate by more than sqrt(n) times their mean.
     most = mean * math.sqrt(row.repetitions)
     return (mean, deviation / most) if 0 <= deviation < most < math.inf else None
-
-
-def _welch_estimate(old: tuple[float, float], new: tuple[float, float], count: int) -> Estimate:
-    """A t interval on the logarithm, with the fewer degrees of freedom of the two sides."""
-    ratio = new[0] / old[0]
-    factor = math.exp(stdtrit(count - 1, _QUANTILE) * math.hypot(old[1], new[1]))
-    return Estimate(ratio, ratio / factor, ratio * factor)

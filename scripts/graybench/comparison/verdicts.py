@@ -1,6 +1,5 @@
 """The verdicts, and the one rule that turns a ratio and its interval into one of them."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -8,6 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from graybench.results import registered_name, short_name
+from graybench.stats import Estimate
 
 ON_WALL_CLOCK = "by wall time, as a CPU time is 0"
 
@@ -25,20 +25,6 @@ class Verdict(StrEnum):
     REMOVED = "removed"
     SKIPPED = "skipped"
     UNAVAILABLE = "unavailable"
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """Head over base, so above 1 is slower. Too little evidence leaves the bounds open."""
-
-    ratio: float
-    low: float = 0.0
-    high: float = math.inf
-
-    def beyond(self, other: "Estimate") -> "Estimate":
-        """What is left of this growth once the other's is taken out."""
-        growth = max(other.ratio, 1)
-        return Estimate(self.ratio / growth, self.low / growth, self.high / growth)
 
 
 @dataclass(frozen=True)

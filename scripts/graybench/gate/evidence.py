@@ -8,14 +8,13 @@ from statistics import median
 
 from graybench.comparison.verdicts import (
     ON_WALL_CLOCK,
-    Estimate,
     Finding,
     Rule,
     Verdict,
     with_waiting,
 )
-from graybench.gate import sequential
 from graybench.results import Clock, Sample, chosen_clock, registered_name
+from graybench.stats import Estimate, sequential_estimate, wins_needed
 from graybench.tables import duration
 
 # The suffixes of MinTime(), MinWarmUpTime(), Iterations() and Repetitions(), which outrank flags.
@@ -49,7 +48,7 @@ class Evidence:
         ratios = self._ratios(self._clock)
         slower = all(ratio > self.rule.limit for ratio in ratios)
         faster = all(ratio < 1 / self.rule.limit for ratio in ratios)
-        fewest = next(n for n in count(1) if sequential.wins_needed(n, self.alpha) <= n)
+        fewest = next(n for n in count(1) if wins_needed(n, self.alpha) <= n)
         return self._seconds_a_pair * (fewest if slower or faster else max(fewest, _USUAL_PAIRS))
 
     def finding(self, given_up: bool = False) -> Finding:
@@ -87,7 +86,7 @@ class Evidence:
         return [head.time(clock) / base.time(clock) for base, head in self.pairs]
 
     def _estimate(self, clock: Clock) -> Estimate:
-        return sequential.estimate(self._ratios(clock), self.alpha)
+        return sequential_estimate(self._ratios(clock), self.alpha)
 
     def _ran_out(self) -> str:
         if "iterations" in self.own_length:

@@ -15,12 +15,13 @@ from functools import partial
 from pathlib import Path
 from statistics import fmean
 
-from graybench.comparison.verdicts import Estimate, Finding, Rule, Verdict
+from graybench.comparison.verdicts import Finding, Rule, Verdict
 from graybench.errors import UserError
 from graybench.gate.config import Config, RowSettings
 from graybench.gate.program import NotMeasuredError, Program
 from graybench.progress import status_line
 from graybench.results import registered_name
+from graybench.stats import Estimate
 
 _BEGIN = "--dump-before=benchmark::State::StartKeepRunning()"
 _START = "--dump-after=benchmark::State::StartKeepRunning()"

@@ -65,7 +65,12 @@ def _history(entries: list[Entry], selection: re.Pattern[str], least: float) -> 
         return Series(sorted(runs), values, find_trend(values, least))
 
     rows = [
-        RowHistory(name, series(runs), series(shares[name]) if name in shares else None, ceiling_names.get(name))
+        RowHistory(
+            name,
+            series(runs),
+            series(shares[name]) if name in shares else None,
+            ceiling_names.get(name),
+        )
         for name, runs in times.items()
     ]
     return MachineHistory(entries[0].machine, list(commits.values()), rows)

@@ -104,9 +104,9 @@ def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[
     for own in by_family.values():
         heat, run = own[0].heat, own[0].rankings[0].run
         files = {curve.file for curve in heat.family.curves}
-        described = {
-            name: each for family in run.catalogue.families for name, each in family.contestants.items()
-        } | dict(heat.family.contestants)
+        described: dict[str, Contestant] = {}
+        for family in (*run.catalogue.families, heat.family):  # its own last, so that they count
+            described |= family.contestants
         names = [entry.contestant.name for contest in own for entry in contest.heat.entries]
         names += [contest.rankings[0].ceiling_name for contest in own]
         glossary = [described[name] for name in dict.fromkeys(names) if name in described]
@@ -132,9 +132,12 @@ def _entries(runs: Sequence[Run]) -> list[Entry]:
 
 def _entry(run: Run, benchmark: Benchmark, place: str) -> Entry:
     time = centre(benchmark.times("real"))
+    if (iterations := rates(benchmark, "")).undisturbed:
+        rate = iterations.interval
+        time = Interval(1 / rate.value, 1 / rate.high, 1 / rate.low)
     row = run.rows.get(benchmark.name)
     for unit in [row.unit] if row else [BYTES, "items"]:
         if unit and (own := rates(benchmark, unit)):
             share = run.ceilings.share(benchmark)
-            return Entry(run, benchmark, time, centre(own).value, unit, share, place)
+            return Entry(run, benchmark, time, own.interval.value, unit, share, place)
     return Entry(run, benchmark, time, 0, "", None, place)

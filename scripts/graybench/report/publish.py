@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from statistics import mode
 
 from graybench.charts import curves, generic, rankings, style, threads
 from graybench.charts.panels import Chart
@@ -64,7 +63,9 @@ def write(runs: Sequence[Run], out: Path) -> None:
 
 def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
-    samples = mode(len(row.points) for run in runs for row in run.results.measured)
+    if all(run.in_rounds for run in runs):
+        return f"{machines}. Undisturbed rates on the CPU, typical ones to a pipe or a file."
+    samples = min(run.repetitions for run in runs)
     if samples == 1:
         return f"{machines}. A row with one time shows no spread."
     spread = "95% interval" if samples > 5 else "range"

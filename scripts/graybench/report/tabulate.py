@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from graybench.shootout import wording
-from graybench.stats import Interval, centre
 from graybench.shootout.jobs import Contest, Ranking, Standing, headlines
 from graybench.shootout.ratios import ratios
 from graybench.shootout.runs import Run
+from graybench.stats import Interval, centre
 from graybench.tables import duration, markdown_table, terminal_table
 
 _ROUGH = 1.5  # a share whose interval is this wide would mislead without it

@@ -9,8 +9,8 @@ from graybench.tables import escape_markdown
 
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
 _READING = (
-    "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot tell "
-    "apart share a place. The resolution is how far apart it may have put one row entered twice."
+    "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot "
+    "tell apart share a place. The resolution is how far apart it may have put one row entered twice."
 )
 
 
@@ -28,7 +28,9 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
         yield from (f"{hashes} Winners", _READING)
     for run in runs:
         label = f"**{escape_markdown(run.label)}:** " if runs[1:] else ""
-        yield f"{label}{escape_markdown(run.description)}." + (f" {method(run)}" if run.rows else "")
+        yield f"{label}{escape_markdown(run.description)}." + (
+            f" {method(run)}" if run.rows else ""
+        )
         yield from (f"> {escape_markdown(caution)}" for caution in run.cautions)
         if (table := tabulate.winners(contests, run)).rows:
             yield table.markdown()
@@ -55,7 +57,7 @@ def method(run: Run) -> str:
     meaning = "Rates on the CPU are undisturbed ones; to a pipe or a file, typical ones."
     if run.disturbed is None:
         return meaning
-    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices on one thread."
+    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices on the CPU."
 
 
 def absences(runs: Sequence[Run]) -> dict[str, list[str]]:

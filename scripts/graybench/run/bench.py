@@ -14,7 +14,7 @@ from graybench import process
 from graybench.errors import UserError
 from graybench.families import Catalogue, catalogue_of
 from graybench.loader import parse
-from graybench.results import short_name
+from graybench.results import chosen_clock, short_name
 
 _LOOK_EVERY = 0.1  # seconds, while verifying
 
@@ -42,6 +42,10 @@ class Offer:
     @property
     def short_name(self) -> str:
         return short_name(self.name)
+
+    @property
+    def wall_clock(self) -> bool:
+        return chosen_clock(self.name) == "real"
 
 
 @dataclass(frozen=True)

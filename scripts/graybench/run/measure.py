@@ -61,10 +61,10 @@ def measure(
     timings: dict[Entrant, list[Timed]] = defaultdict(list)
     with status_line() as show:
         progress = Progress(show)
-        lanes = [[o for o in offers if o.name.endswith("_time") == wall] for wall in (False, True)]
+        lanes = [[o for o in offers if o.wall_clock == wall] for wall in (False, True)]
         bench.verify(lanes, lambda done: progress.say(f"verified {done} of {len(offers)} rows"))
         progress.say("sizing the slices")
-        entrants = list(_entrants(description, _survey(bench, offers)))
+        entrants = list(_entrants(description, _survey(bench, offers), plan))
         left = max(plan.seconds - progress.seconds, _LEAST_TIMING_SHARE * plan.seconds)
         turns = schedule.share_out(entrants, left, plan.seconds_a_row)
         batches = schedule.rounds(turns, plan.processes, random.Random())
@@ -98,9 +98,10 @@ def _first_look(offer: Offer) -> int:
     return offer.least if offer.delivers else min(offer.steps, 256 * offer.least)
 
 
-def _entrants(description: Description, guesses: Mapping[Offer, Guess]) -> Iterator[Entrant]:
+def _entrants(description: Description, guesses: Mapping[Offer, Guess], plan: Plan) -> Iterator[Entrant]:
     def entrant(offer: Offer, heat: str, ceiling: str, weight: float) -> Entrant:
         guess = guesses[offer]
+        weight *= plan.delivery_weight if offer.delivers else 1
         shape = schedule.shape_for(offer, guess.seconds_a_step)
         return Entrant(offer, shape, guess.turn_seconds, heat, ceiling, weight=weight)
 

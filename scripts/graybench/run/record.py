@@ -1,29 +1,110 @@
-"""A run's JSON made fit to publish: still Google Benchmark's format, small, and with no paths."""
+"""A run's slices, summed up as Google Benchmark's JSON that is fit to publish."""
 
 import json
 import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from typing import Any
+
+import numpy as np
+
+from graybench import stats
+from graybench.run.bench import Description, Offer
+from graybench.run.measure import Timed
+from graybench.run.schedule import Entrant
 
 PRIVATE_KEYS = ("host_name", "executable")
 _PATH_IN_FLAGS = re.compile(r""""[^"]*/[^"]*"|'[^']*/[^']*'|/(\\ |\S)*""")
 
 
-def publishable(document: Any, selection: str, scratch: Path) -> str:
-    """One line for each repetition. Aggregates go: every reader computes its own."""
+@dataclass(frozen=True)
+class _Summary:
+    times: Sequence[float]  # of the whole work, for each repetition
+    cpu_load: float
+    label: str
+    counters: Mapping[str, float]
+
+    @property
+    def time(self) -> float:
+        return min(self.times) if "disturbed" in self.counters else median(self.times)
+
+
+def document(
+    description: Description, chosen: Sequence[Offer], timings: Mapping[Entrant, Sequence[Timed]]
+) -> dict[str, Any]:
+    summaries = {(e.offer.name, e.copy): _summary(e.offer, own) for e, own in timings.items()}
+    context = {**description.context, "gray_method": "rounds"}
+    rows: list[dict[str, Any]] = []
+    for index, offer in enumerate(chosen):
+        if offer.unavailable:
+            context[f"unavailable: {offer.name}"] = offer.unavailable
+            continue
+        means = (summaries.get((name, 0)) for name in offer.means or [offer.name])
+        fastest = min(filter(None, means), key=lambda summary: summary.time)
+        rows += _repetitions(index, offer, fastest, summaries.get((offer.name, 1)))
+    return {"context": context, "benchmarks": rows}
+
+
+def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
+    table = np.array([(*each, turn.process) for turn in turns for each in turn.taken.slices])
+    kinds, steps, nanoseconds, processes = table.T
+    slices = stats.Slices(kinds, steps, np.maximum(nanoseconds, 1) / 1e9, processes)
+    counters = dict(turns[0].taken.counters)
+    if offer.delivers:
+        times = stats.typical_times(slices, offer.steps)
+    else:
+        times, counters["disturbed"] = stats.undisturbed_times(slices, offer.steps)
+    load = median(turn.taken.cpu_load for turn in turns)
+    # Labels differ only in how many helper threads had a share of the work.
+    return _Summary(times, load, max(turn.taken.label for turn in turns), counters)
+
+
+def _repetitions(
+    index: int, offer: Offer, own: _Summary, control: _Summary | None
+) -> Iterator[dict[str, Any]]:
+    for number, time in enumerate(own.times):
+        cpu_time = time * own.cpu_load
+        clocked = time if offer.wall_clock else cpu_time
+        optional = {
+            "bytes_per_second": offer.bytes / clocked,
+            "n": offer.n,
+            "control": control.times[number] / time if control else 0,
+            "label": own.label,
+        }
+        yield {
+            "name": offer.name,
+            "family_index": index,
+            "per_family_instance_index": 0,
+            "run_name": offer.name,
+            "run_type": "iteration",
+            "repetitions": len(own.times),
+            "repetition_index": number,
+            "threads": 1,
+            "iterations": 1,
+            "real_time": time * 1e9,
+            "cpu_time": cpu_time * 1e9,
+            "time_unit": "ns",
+            "items_per_second": offer.items / clocked,
+            **own.counters,
+            **{key: value for key, value in optional.items() if value},
+        }
+
+
+def publishable(results: Any, selection: str, scratch: Path) -> str:
+    """Without paths or a host's name, and with one line for each repetition."""
     context = {
         key: value.replace(str(scratch), "<scratch>") if isinstance(value, str) else value
-        for key, value in document["context"].items()
+        for key, value in results["context"].items()
         if key not in PRIVATE_KEYS
     }
     if "gray_flags" in context:
         context["gray_flags"] = _PATH_IN_FLAGS.sub("<path>", context["gray_flags"])
     context["gray_selection"] = selection
-    repetitions = [row for row in document["benchmarks"] if row.get("run_type") != "aggregate"]
-    repetitions.sort(key=lambda row: int(row.get("family_index", 0)))
     lines = ",\n".join(
         json.dumps({key: _rounded(value) for key, value in row.items()}, separators=(",", ":"))
-        for row in repetitions
+        for row in results["benchmarks"]
     )
     return f'{{"context": {json.dumps(context, indent=1)},\n"benchmarks": [\n{lines}\n]}}\n'
 

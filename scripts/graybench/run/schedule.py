@@ -8,14 +8,13 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from graybench.run.bench import Offer, Turn
+from graybench.stats import MIN_REPETITIONS
 
 _SLICE_SECONDS = 0.0002  # short enough to fall between two bursts of a neighbour's work
 _THREADED_SLICE_SECONDS = 0.001  # long enough to hide sharing the work out
 _SLICES_A_TURN = 8
 _WARM_UP_SLICES = 4  # an Intel core is slow for a while after AVX-512
 _LONG_PASS_SECONDS = 0.005  # what came before such a pass is soon forgotten
-_LEAST_TURNS = 5  # for an interval
-_DELIVERY_WEIGHT = 3  # a slice of I/O is long, so it takes more time to gather enough of them
 
 _Item = TypeVar("_Item")
 
@@ -62,18 +61,15 @@ class Entrant:
     def turns_in(self, seconds: float) -> int:
         """However short the time, enough to cover the whole work."""
         whole = math.ceil(self.offer.steps / self.shape.length)
-        return max(int(self.weight * seconds / self.turn_seconds), whole, _LEAST_TURNS)
+        return max(int(self.weight * seconds / self.turn_seconds), whole, MIN_REPETITIONS)
 
 
 def share_out(entrants: Sequence[Entrant], seconds: float, most_a_row: float) -> dict[Entrant, int]:
     """The number of turns for each, so that together they take that long if they can."""
 
     def counts(seconds_a_row: float) -> dict[Entrant, int]:
-        turns = {
-            each: each.turns_in(seconds_a_row * (_DELIVERY_WEIGHT if each.offer.delivers else 1))
-            for each in entrants
-        }
-        # Rows that share a sink take their turns in the same rounds, so that they can be paired.
+        turns = {each: each.turns_in(seconds_a_row) for each in entrants}
+        # Rows that share a sink take their turns in the same rounds, and so under the same load.
         for same_sink in _grouped([e for e in entrants if e.offer.delivers], "ceiling"):
             time = sum(turns[each] * each.turn_seconds for each in same_sink)
             rounds = int(time / sum(each.turn_seconds for each in same_sink))

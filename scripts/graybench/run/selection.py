@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from graybench.comparison.verdicts import matches
 from graybench.errors import UserError
 from graybench.run.bench import Description, Offer
 
@@ -13,13 +14,14 @@ class Plan:
     seconds: float  # for verifying and timing together, which more rows only share out
     seconds_a_row: float  # all that a row needs, where there are few
     processes: int
+    delivery_weight: float  # the time for a row that writes to a pipe or a file, against another
 
     def takes(self, offer: Offer) -> bool:
         return offer.quick if self is QUICK else offer.full
 
 
-FULL = Plan("full", seconds=480, seconds_a_row=3, processes=32)
-QUICK = Plan("quick", seconds=62, seconds_a_row=0.6, processes=16)
+FULL = Plan("full", seconds=480, seconds_a_row=3, processes=48, delivery_weight=2)
+QUICK = Plan("quick", seconds=62, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
 
 
 def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[Offer]:
@@ -27,7 +29,7 @@ def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[
     offers = description.offers
     if not only.pattern:
         return [offer for offer in offers if plan.takes(offer)]
-    matching = [each for each in offers if only.search(each.name) or only.search(each.short_name)]
+    matching = [offer for offer in offers if matches(only, offer.name)]
     planned = [offer for offer in matching if plan.takes(offer)]
     listed = [offer for offer in matching if offer.listed]
     chosen = (planned if plan is QUICK else listed) or listed or [o for o in matching if o.quick]

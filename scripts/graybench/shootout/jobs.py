@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graybench.families import Billing, Heat
 from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run
-from graybench.stats import Interval, centre, places, ratio
+from graybench.stats import Interval, Rates, places
 
 
 @dataclass(frozen=True)
@@ -109,13 +109,13 @@ def rank(run: Run, heat: Heat) -> Ranking:
     best = winner or rows[0]
     ceiling = run.ceilings.over(best.benchmark)
 
-    def standing(row: Row, rates: Sequence[float], place: int | None) -> Standing:
+    def standing(row: Row, rates: Rates, place: int | None) -> Standing:
         share = run.ceilings.share(row.benchmark)
         return Standing(
             row,
-            centre(rates),
-            Interval(1, 1, 1) if rates is best.rates else ratio(rates, best.rates),
-            share.scaled(centre(rates).value / row.rate.value) if share else None,
+            rates.interval,
+            Interval(1, 1, 1) if rates is best.rates else rates.over(best.rates),
+            share.scaled(rates.interval.value / row.rate.value) if share else None,
             place,
             place == 1 and row.n == heat.n,
             ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != heat.n else ""])),
@@ -125,12 +125,12 @@ def rank(run: Run, heat: Heat) -> Ranking:
     control = None
     if twin:
         again = standing(twin, twin.control_rates, numbers[-1])
-        control = Control(again, ratio(twin.control_rates, twin.rates))
+        control = Control(again, twin.control_rates.over(twin.rates))
     return Ranking(
         heat,
         run,
         [standing(row, row.rates, place_of.get(row)) for row in rows],
         control,
         ceiling.name if ceiling else "",
-        centre(ceiling.rates(heat.family.unit)) if ceiling else None,
+        ceiling.rates(heat.family.unit).interval if ceiling else None,
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from graybench.ceilings import rates
 from graybench.families import Pair
 from graybench.shootout.runs import Run
-from graybench.stats import Interval, ratio
+from graybench.stats import Interval
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def _at_each_size(run: Run, pair: Pair) -> Iterator[tuple[bool, Ratio]]:
         for other in others:
             same_size = other.name not in run.rows or run.rows[other.name].n == row.n
             if same_size and (below := rates(other, row.unit)):
-                interval = ratio(row.rates, below)
+                interval = row.rates.over(below)
                 yield row.n == row.entry.job.n, Ratio(pair.top, pair.bottom, row.n, interval)
 
 

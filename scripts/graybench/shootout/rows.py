@@ -1,13 +1,13 @@
 """A row that competes for a job, and its rates by the wall clock."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from graybench.ceilings import rates
 from graybench.families import BYTES, Catalogue, Entry
 from graybench.results import Benchmark
-from graybench.stats import Interval, centre
+from graybench.stats import Interval, Rates
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,18 +46,18 @@ class Row:
         return ", ".join(filter(None, [own, threads]))
 
     @cached_property
-    def rates(self) -> list[float]:
+    def rates(self) -> Rates:
         return rates(self.benchmark, self.unit)
 
-    @cached_property
+    @property
     def rate(self) -> Interval:
-        return centre(self.rates)
+        return self.rates.interval
 
     @property
-    def control_rates(self) -> list[float]:
+    def control_rates(self) -> Rates:
         """The rates of the same row entered a second time, if it was."""
-        times = self.benchmark.counter_values("control")
-        return [rate / time for rate, time in zip(self.rates, times, strict=False) if time > 0]
+        pairs = zip(self.rates.values, self.benchmark.counter_values("control"), strict=False)
+        return replace(self.rates, values=[rate / time for rate, time in pairs if time > 0])
 
     @property
     def cpu_per_byte(self) -> float | None:

@@ -57,7 +57,7 @@ class Run:
 
     @property
     def disturbed(self) -> float | None:
-        """The share of the slices on one thread that something else held up."""
+        """The share of the slices on the CPU that something else held up."""
         every = (row.counter_values("disturbed") for row in self.results.measured)
         shares = [fmean(values) for values in every if values]
         return fmean(shares) if shares and self.in_rounds else None

@@ -1,8 +1,8 @@
 """How figures and winners are spelled, the same in charts, tables and pages."""
 
 from graybench.families import BYTES
-from graybench.stats import Interval
 from graybench.shootout.jobs import Ranking, Standing
+from graybench.stats import Interval
 from graybench.tables import duration
 
 _MOST_NAMES = 3
