@@ -12,16 +12,11 @@ endif()
 
 add_library(gray STATIC
   encoders/numbers.cpp
-  pipeline/checker.cpp
-  pipeline/clean_lines.cpp
   pipeline/emit.cpp
   pipeline/parallel.cpp
   pipeline/printer.cpp
   pipeline/spelling.cpp
-  pipeline/state_reader.cpp
   pipeline/text_size.cpp
-  pipeline/verify.cpp
-  pipeline/words.cpp
   system/allocator.cpp
   system/file.cpp
   system/file_system.cpp
@@ -29,6 +24,11 @@ add_library(gray STATIC
   system/output_file.cpp
   system/simd_target.cpp
   system/threads.cpp
+  verify/checker.cpp
+  verify/clean_lines.cpp
+  verify/state_reader.cpp
+  verify/verify.cpp
+  verify/words.cpp
   writers/auto.cpp
   writers/buffered.cpp
   writers/file_region.cpp

@@ -9,8 +9,8 @@
 #include <utility>
 
 #include "gray/emit.hpp"
-#include "pipeline/clean_lines.hpp"
 #include "support.hpp"
+#include "verify/clean_lines.hpp"
 
 namespace gray::testing {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "pipeline/state_reader.hpp"
+#include "verify/state_reader.hpp"
 
 namespace gray {
 namespace {

@@ -1,4 +1,4 @@
-#include "pipeline/words.hpp"
+#include "verify/words.hpp"
 
 #include <algorithm>
 #include <array>

@@ -1,13 +1,13 @@
 // Letters are compared sixteen at a time. Nothing is shared with the encoders, so that a mistake in
 // them cannot cancel out here.
-#include "pipeline/clean_lines.hpp"
+#include "verify/clean_lines.hpp"
 
 #include <array>
 #include <charconv>
 #include <cstring>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "pipeline/clean_lines.cpp"
+#define HWY_TARGET_INCLUDE "verify/clean_lines.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 

@@ -1,4 +1,4 @@
-#include "pipeline/state_reader.hpp"
+#include "verify/state_reader.hpp"
 
 #include <fmt/format.h>
 
@@ -8,8 +8,8 @@
 #include <numeric>
 
 #include "gray/file.hpp"
-#include "pipeline/clean_lines.hpp"
-#include "pipeline/words.hpp"
+#include "verify/clean_lines.hpp"
+#include "verify/words.hpp"
 
 namespace gray {
 namespace {
