@@ -26,8 +26,11 @@ add_library(gray STATIC
   system/threads.cpp
   verify/checker.cpp
   verify/clean_lines.cpp
+  verify/list_head.cpp
   verify/state_reader.cpp
+  verify/table.cpp
   verify/verify.cpp
+  verify/vocabulary.cpp
   verify/words.cpp
   writers/auto.cpp
   writers/buffered.cpp

@@ -20,6 +20,16 @@ std::optional<State> read_state(const Arguments& arguments, const std::string& o
   }
 }
 
+std::vector<State> read_forbidden(const std::string& path, Spelling spelling) {
+  StateList list = read_list({File(path, O_RDONLY).fd(), path}, spelling);
+  if (!list.title.empty()) {
+    say("note: " + quote(list.title) + " in " + path + " was taken for a title");
+  }
+  if (list.column)
+    say("note: " + path + " is a table, and column " + quote(*list.column) + " was read");
+  return std::move(list.states);
+}
+
 }  // namespace
 
 int read_bits(const Arguments& arguments, int most) {
@@ -37,12 +47,7 @@ Rules read_rules(const Arguments& arguments, Spelling spelling) {
       .closed = !arguments.has("--open") && !arguments.has("--end"),
       .end = read_state(arguments, "--end", spelling),
   };
-  if (arguments.has("--forbid")) {
-    const std::string& path = arguments["--forbid"];
-    std::string title;
-    rules.forbidden = read_states({File(path, O_RDONLY).fd(), path}, spelling, &title);
-    if (!title.empty()) say("note: " + quote(title) + " in " + path + " was taken for a title");
-  }
+  if (arguments.has("--forbid")) rules.forbidden = read_forbidden(arguments["--forbid"], spelling);
   require_consistent(rules, spelling);
   return rules;
 }

@@ -9,13 +9,13 @@
 
 #include "gray/file.hpp"
 #include "verify/clean_lines.hpp"
-#include "verify/words.hpp"
+#include "verify/list_head.hpp"
 
 namespace gray {
 namespace {
 
 constexpr std::size_t buffer_bytes = 256 * kib;
-constexpr int most_titles = 3;
+constexpr std::size_t list_head_bytes = buffer_bytes / 2;
 
 }  // namespace
 
@@ -32,15 +32,25 @@ StateReader::StateReader(Input input, Spelling spelling, Mode mode)
     throw Error(
         fmt::format("cannot read {}: it is UTF-16 or UTF-32; save it as UTF-8", input_.name));
   }
+  if (mode == Mode::list) pass_list_head();
 }
 
-// Afterwards a whole word is at hand, or else all that is left.
-void StateReader::look_ahead() {
-  if (ended_ || rest_.size() > 2 * longest_word) return;
+void StateReader::pass_list_head() {
+  look_ahead(list_head_bytes);
+  const ListHead head = read_list_head(rest_, [this](auto word) { return is_value(word); });
+  rest_.remove_prefix(head.bytes);
+  line_ = head.last_line;
+  title_ = head.title;
+  column_ = head.column;
+}
+
+// Afterwards more than `bytes` are at hand, or else all that is left.
+void StateReader::look_ahead(std::size_t bytes) {
+  if (ended_ || rest_.size() > bytes) return;
   const std::span<char> buffer = buffer_.as();
   std::size_t size = rest_.size();
   std::memmove(buffer.data(), rest_.data(), size);
-  while (!ended_ && size <= 2 * longest_word) {
+  while (!ended_ && size <= bytes) {
     const std::size_t got = read_some(input_.fd, input_.name, buffer.subspan(size));
     ended_ = got == 0;
     size += got;
@@ -57,7 +67,7 @@ std::span<const State> StateReader::next() {
         read_raw();
         continue;
       }
-      if (started_ && !in_comment_) read_clean_lines();
+      if (started_ && !in_comment_ && !column_) read_clean_lines();
       if (count_ == before) mode_ == Mode::strict ? read_exact_line() : read_tolerantly();
     }
   } catch (const BadText&) {
@@ -109,34 +119,44 @@ void StateReader::read_exact_line() {
   ++line_;
 }
 
-// Takes one step: a comment, a separator, a title or a value.
+// Takes one step: a comment, a separator, a title, a value or a row.
 void StateReader::read_tolerantly() {
-  if (in_comment_ || rest_.front() == '#') {
+  if (in_comment_ || is_comment(rest_)) {
     const std::size_t size = std::min(rest_.find_first_of("\r\n"), longest_word);
     in_comment_ = size == longest_word;
     rest_.remove_prefix(std::min(size, rest_.size()));
+  } else if (column_ && rest_.front() != '\n' && rest_.front() != '\r') {
+    read_row();
   } else if (const std::size_t size = separator_at(rest_)) {
     if (rest_.front() == '\n' || rest_.front() == '\r') ++line_;
     in_commas_ = rest_.front() == ',' || rest_.front() == '[';
     rest_.remove_prefix(size);
   } else if (!skip_title()) {
     const std::string_view word = word_at(rest_);
-    if (mode_ == Mode::list && spelling_.states_are_numbers()) refuse_thousands(word);
-    deliver(parse(word));
-    if (spelling_.has_letters()) zero_ = std::isdigit(word[0]) ? '0' : "Oo"[word[0] >= 'a'];
+    read_word(word);
     rest_.remove_prefix(word.size());
   }
 }
 
-bool StateReader::skip_title() {
-  const std::string_view title = started_ || titles_ == most_titles ? "" : title_at(rest_);
-  if (title.empty()) return false;
-  for (const std::string_view word : words_in(title)) {
-    if (mode_ != Mode::list || !is_value(word)) continue;
-    throw BadText(line_,
-                  fmt::format("{} may be a title or may list the state {}; start a title with #",
-                              quote(title), word));
+void StateReader::read_row() {
+  const std::string_view row = rest_.substr(0, rest_.find_first_of("\r\n"));
+  if (row.size() > 2 * longest_word) {
+    throw BadText(line_, fmt::format("the row is longer than {} bytes", 2 * longest_word));
   }
+  if (!is_blank(row)) read_word(column_->cell_in({line_, row}));
+  rest_.remove_prefix(row.size());
+}
+
+void StateReader::read_word(std::string_view word) {
+  if (mode_ == Mode::list && spelling_.states_are_numbers()) refuse_thousands(word);
+  deliver(parse(word));
+  if (spelling_.has_letters()) zero_ = std::isdigit(word[0]) ? '0' : "Oo"[word[0] >= 'a'];
+}
+
+bool StateReader::skip_title() {
+  if (mode_ == Mode::list || started_ || titles_ == most_titles) return false;
+  const std::string_view title = title_at(rest_);
+  if (title.empty()) return false;
   if (titles_++ == 0) title_ = title;
   rest_.remove_prefix(title.size());
   return true;
@@ -144,7 +164,7 @@ bool StateReader::skip_title() {
 
 // In a list, "1,024" read as 1 and 24 would go unnoticed. So would "1 024".
 void StateReader::refuse_thousands(std::string_view word) const {
-  const std::string_view grouped = in_commas_ ? "" : thousands_at(rest_);
+  const std::string_view grouped = in_commas_ || column_ ? "" : thousands_at(rest_);
   std::string joined(grouped);
   std::erase(joined, ',');
   if (is_value(joined)) {

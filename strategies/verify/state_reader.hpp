@@ -1,30 +1,27 @@
 // Streams the states, or flips, of a file in batches, with the line that each came from.
-// A quick loop takes clean lines; anything else goes through a tolerant one, a word at a time.
+// A quick loop takes clean lines; anything else goes through a tolerant one, a word at a time,
+// or a row at a time in a table.
 #pragma once
 
 #include <array>
 #include <optional>
 
-#include "gray/error.hpp"
 #include "gray/verify.hpp"
+#include "verify/bad_text.hpp"
+#include "verify/table.hpp"
+#include "verify/words.hpp"
 
 namespace gray {
-
-/// Text that is not what the format calls for.
-class BadText : public Error {
- public:
-  BadText(std::uint64_t at_line, const std::string& reason) : Error(reason), line(at_line) {}
-  std::uint64_t line;
-};
 
 class StateReader {
  public:
   enum class Mode {
     strict,  ///< The exact form only.
     walk,    ///< Tolerant.
-    list,    ///< Tolerant, but no checker will miss a lost state, so a title may hold none.
+    list,    ///< Tolerant, but stricter about titles, and it may be a table: see list_head.hpp.
   };
 
+  /// Throws BadText if the head of a list is ambiguous.
   StateReader(Input input, Spelling spelling, Mode mode);
 
   /// The next batch; empty at the end. Throws BadText once all that came before it is delivered.
@@ -33,16 +30,21 @@ class StateReader {
   std::uint64_t line_of(std::size_t index) const { return lines_[index]; }
   /// The first title line that was passed over, if any.
   const std::optional<std::string>& title() const { return title_; }
+  /// The column that is read, if the input is a table.
+  const std::optional<Column>& column() const { return column_; }
 
  private:
   static constexpr std::size_t batch_size = 1024;
 
-  void look_ahead();
+  void look_ahead(std::size_t bytes = 2 * longest_word);
+  void pass_list_head();
   void read_raw();
   void read_clean_lines();
   void number_lines(std::size_t count);
   void read_exact_line();
   void read_tolerantly();
+  void read_row();
+  void read_word(std::string_view word);
   bool skip_title();
   void refuse_thousands(std::string_view word) const;
   bool is_value(std::string_view word) const;
@@ -62,6 +64,7 @@ class StateReader {
   bool started_ = false;
   int titles_ = 0;
   std::optional<std::string> title_;
+  std::optional<Column> column_;
   std::size_t count_ = 0;
   std::array<State, batch_size> values_{};
   std::array<std::uint64_t, batch_size> lines_{};

@@ -49,28 +49,39 @@ Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool s
                             checker.length(), note_on_title(reader))};
 }
 
-std::vector<State> read_states(const Input& input, Spelling spelling, std::string* title) {
+StateList read_list(const Input& input, Spelling spelling) {
   require_bits(spelling.n);
   if (spelling.format == Format::u32) spelling.format = Format::dec;  // a list is always text
   if (spelling.format == Format::flips) spelling.format = Format::ox;
-  StateReader reader(input, spelling, StateReader::Mode::list);
-  std::vector<State> states;
+  StateList list;
+  std::vector<State>& states = list.states;
   try {
+    StateReader reader(input, spelling, StateReader::Mode::list);
     for (auto batch = reader.next(); !batch.empty(); batch = reader.next()) {
       states.insert(states.end(), batch.begin(), batch.end());
     }
+    list.title = reader.title().value_or("");
+    if (reader.column()) list.column = reader.column()->name;
   } catch (const BadText& bad) {
     throw Error(fmt::format("{}: line {}: {}", input.name, bad.line, bad.what()));
   }
-  if (states.empty() && reader.title()) {
+  if (states.empty() && list.column) {
+    throw Error(fmt::format("{}: the table has a header and no rows", input.name));
+  }
+  if (states.empty() && !list.title.empty()) {
     throw Error(
         fmt::format("{}: {} is not a state, and no state follows it; start a comment with #",
-                    input.name, quote(*reader.title())));
+                    input.name, quote(list.title)));
   }
-  if (title != nullptr) *title = reader.title().value_or("");
   std::sort(states.begin(), states.end());
   states.erase(std::unique(states.begin(), states.end()), states.end());
-  return states;
+  return list;
+}
+
+std::vector<State> read_states(const Input& input, Spelling spelling, std::string* title) {
+  StateList list = read_list(input, spelling);
+  if (title != nullptr) *title = list.title;
+  return std::move(list.states);
 }
 
 }  // namespace gray

@@ -4,6 +4,8 @@
 #include <array>
 #include <cctype>
 
+#include "verify/vocabulary.hpp"
+
 namespace gray {
 namespace {
 
@@ -19,7 +21,7 @@ bool is_prose(std::string_view word) {
     return "OXox0123456789"sv.find(c) == std::string_view::npos;
   });
   const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
-  return std::any_of(word.begin(), word.end(), is_letter) &&
+  return std::any_of(word.begin(), word.end(), is_letter) && !is_missing_value(word) &&
          (2 * foreign > std::ssize(word) || word.find('=') != std::string_view::npos);
 }
 
@@ -47,10 +49,23 @@ std::size_t separator_at(std::string_view text) {
   return 0;
 }
 
+bool is_comment(std::string_view text) {
+  constexpr std::array errors{"#N/A"sv,  "#DIV/0!"sv, "#NAME?"sv, "#NULL!"sv,  "#NUM!"sv,
+                              "#REF!"sv, "#VALUE!"sv, "#CALC!"sv, "#SPILL!"sv, "#ERROR!"sv};
+  return text.starts_with('#') &&
+         std::ranges::none_of(errors, [text](auto error) { return text.starts_with(error); });
+}
+
+bool is_blank(std::string_view line) {
+  while (!line.empty() && separator_at(line) != 0) line.remove_prefix(separator_at(line));
+  return line.empty() || is_comment(line);
+}
+
 std::string_view word_at(std::string_view text) {
   const std::size_t most = std::min(text.size(), longest_word);
   std::size_t size = 0;
-  while (size < most && text[size] != '#' && separator_at(text.substr(size)) == 0) ++size;
+  while (size < most && !is_comment(text.substr(size)) && separator_at(text.substr(size)) == 0)
+    ++size;
   return text.substr(0, size);
 }
 

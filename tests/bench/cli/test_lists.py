@@ -1,0 +1,146 @@
+"""--forbid: a list or a table gives exactly its states, or a message that names the line."""
+
+import pytest
+from walks import assert_refused
+
+
+@pytest.fixture
+def solve(gray, tmp_path):
+    def run(text, n=3, form="dec"):
+        path = tmp_path / "forbidden"
+        path.write_bytes(text.encode())
+        return gray("solve", n, "--format", form, "--forbid", path)
+
+    return run
+
+
+def avoided(result, n=3):
+    assert result.returncode == 0, result.stderr
+    return set(range(2**n)) - set(map(int, result.stdout.split()))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "index,state\n1,4\n2,5\n",
+        "\ufeffINDEX ; State ;\r\n1;4;\r\n\r\n;;\r\n2;5;",
+        "index,state\r1,4\r2,5\r",
+        "state\tid\n4\t17\n5\t3\n",
+        '"index","state"\n"1","4"\n"2","5"\n',
+        ",state\n3,4\n7,5\n",
+        '"","x"\n"1",4\n"2",5\n',
+        "index, code\n0.0, 4.0\n1.0, 5.0\n",
+        "row  value\n  1      4\n  2      5\n",
+        'cost,forbidden_state,why\n1,4,"worn, #2"\n7,5\n',
+        "state,why,who\n4,worn,Ann\n5,bent,Bob # twice\n# the end\n",
+        "Blocked track positions\n\nindex,state\n1,4\n2,5\n",
+        "sep=;\nindex;state\n1;4\n2;5\n",
+        "```csv\nindex,state\n1,4\n2,5\n```\n",
+        "# index,state\n1,4\n2,5\n",
+        "#,state\n1,4\n2,5\n",
+        "# n a(n)\n0 4\n1 5\n",
+    ],
+)
+def test_a_table_gives_its_column_of_states_and_says_so(solve, text):
+    result = solve(text)
+    assert avoided(result) == {4, 5}
+    assert b"is a table, and column '" in result.stderr
+
+
+def test_a_table_of_letters(solve):
+    table = solve("index,state\n1,XOO\n2,101\n", form="ox")
+    assert (table.returncode, table.stdout) == (0, solve("XOO XOX", form="ox").stdout)
+
+
+def test_a_table_longer_than_any_buffer(gray, tmp_path):
+    path = tmp_path / "forbidden.csv"
+    rows = "".join(f"{index},{2**16 + index}\r\n" for index in range(2**16))
+    words = ["verify", 17, "--format", "dec", "--forbid", path]
+    path.write_text("index,state\n" + rows)
+    walk = gray.output("emit", 16, "--format", "dec")
+    assert b"over 65536 states" in gray.output(*words, input=walk)
+    path.write_text("index,state\n" + rows + "65536,oops\n")
+    assert_refused(gray(*words, input=walk), "line 65538:", "'oops'")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "4,5\n6,7\n",
+        "4 5 6\n7\n",
+        "state\n4\n5\n6\n7\n",
+        "id,\n7,\n6,\n5,\n4,\n",
+        "Forbidden states\n4 5\n6 7\n",
+        "Keep away:\n4 5\n6 7\n",
+        "Worn out, says Ann\n4\n5\n6\n7\n",
+        "blocked = [4, 5,\n  6, 7]\n",
+        "array([4, 5, 6, 7])",
+        "# index of states\n4 5 6\n7\n",
+        "# cost,weight\n4,5\n6,7\n",
+    ],
+)
+def test_a_plain_list_is_not_taken_for_a_table(solve, text):
+    assert avoided(solve(text)) == {4, 5, 6, 7}
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [
+        ("1,4\n2,5\n", 1, "or an index too"),
+        ("Forbidden states\n4 0\n5 1\n", 2, "or an index too"),
+        ("1) 4\n2) 5\n", 1, "or an index too"),
+        (",0\n0,4\n1,5\n", 2, "or an index too"),
+        ("[1] 4 5\n", 1, "or an index too"),
+        ("index\n1\n2\n", 1, "is an index"),
+        ("state\n3  4\n7  5\n", 2, "names one column"),
+        ("index,state\n1,2\n2,3\nSumme,5\n", 4, "row of totals"),
+        ("name,state\na,2\nb,3\nTotal,5\n", 4, "row of totals"),
+        ("from,to\n4,5\n", 1, "columns 'from', 'to'"),
+        ("id,cost\n4,3\n5,7\n", 1, "columns 'id', 'cost'"),
+        ("state,next state\n4,5\n", 1, "cannot tell which"),
+        ("state cost\n4 3\n5 7\n", 1, "cannot tell which"),
+        ("index,state\n1,\n2,5\n", 2, "nothing in column 'state'"),
+        ("index,state\n1,4\n2,5,6\n", 3, "has 3 cells"),
+        ('state,why\n4,"see\n5"\n', 2, "quote"),
+        ('index,state\n1,"1,004"\n', 2, "'1,004'"),
+    ],
+)
+def test_an_ambiguous_table_is_refused(solve, text, line, cause):
+    assert_refused(solve(text), f"line {line}:", cause)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["NaN", "-inf", "None", "n/a", "F", "FF", "0xF", "beef", "five", "#N/A", "#DIV/0!", "4x", "?"],
+)
+@pytest.mark.parametrize(
+    ("layout", "line"),
+    [
+        ("{}\n7\n", 1),
+        ("state\n{}\n7\n", 2),
+        ("Forbidden states\n\n{}\n7\n", 3),
+        ("7\n{}\n", 2),
+        ("index,state\n1,{}\n2,7\n", 2),
+        ("state,index\n{},1\n7,2\n", 2),
+    ],
+)
+def test_an_entry_that_is_not_understood_is_an_error_wherever_it_stands(solve, entry, layout, line):
+    assert_refused(solve(layout.format(entry), n=4), f"line {line}:", f"'{entry}'")
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [("F\nE\n8\n9\n", 1), ("FF FE\n8\n", 1), ("not available\n8\n", 1), ("state\nto do\n8\n", 2)],
+)
+def test_several_bad_entries_do_not_make_a_title(solve, text, line):
+    assert_refused(solve(text, n=4), f"line {line}:")
+
+
+def test_a_header_without_rows_is_refused(solve):
+    assert_refused(solve("index,state\n"), "no rows")
+
+
+def test_a_missing_value_is_no_title_for_a_walk_either(gray):
+    result = gray("verify", 1, "--format", "dec", input=b"NaN\n0\n1\n0\n")
+    assert result.returncode == 1
+    assert b"line 1:" in result.stderr
