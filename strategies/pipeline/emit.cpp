@@ -113,27 +113,33 @@ void emit_in_parallel(const Emission& job, Writer& writer, std::atomic<Rank>* li
 
   FirstFailure failure;
   const Team team;
+  // No thread may leave an OpenMP loop early, and passing the turn through a million idle pieces is
+  // slow. So the pieces go in batches, and a failure ends the work with its batch.
+  constexpr Rank batch_pieces = 2048;
+  for (Rank first = first_piece; first < end_piece && !failure.failed(); first += batch_pieces) {
+    const Rank end = std::min(first + batch_pieces, end_piece);
 #pragma omp parallel num_threads(job.threads)
-  {
-    team.spread();
-    LineMaker& maker = makers[omp_get_thread_num()];
-    if (positional != nullptr) {
+    {
+      team.spread();
+      LineMaker& maker = makers[omp_get_thread_num()];
+      if (positional != nullptr) {
 #pragma omp for schedule(dynamic)
-      for (Rank piece = first_piece; piece < end_piece; ++piece) {
-        failure.guard([&] {
-          const Ranks ranks = ranks_of(piece);
-          positional->place(text_size(job.spelling, job.start, {job.ranks.first, ranks.first}),
-                            buffer_for(ranks), [&](char* out) { maker.make(ranks, out); });
-        });
-      }
-    } else {
+        for (Rank piece = first; piece < end; ++piece) {
+          failure.guard([&] {
+            const Ranks ranks = ranks_of(piece);
+            positional->place(text_size(job.spelling, job.start, {job.ranks.first, ranks.first}),
+                              buffer_for(ranks), [&](char* out) { maker.make(ranks, out); });
+          });
+        }
+      } else {
 #pragma omp for ordered schedule(static, 1)
-      for (Rank piece = first_piece; piece < end_piece; ++piece) {
-        const Ranks ranks = ranks_of(piece);
-        const std::span<char> text = buffer_for(ranks);
-        failure.guard([&] { maker.make(ranks, text.data()); });
+        for (Rank piece = first; piece < end; ++piece) {
+          const Ranks ranks = ranks_of(piece);
+          const std::span<char> text = buffer_for(ranks);
+          failure.guard([&] { maker.make(ranks, text.data()); });
 #pragma omp ordered
-        failure.guard([&] { writer.append(text); });
+          failure.guard([&] { writer.append(text); });
+        }
       }
     }
   }

@@ -19,6 +19,8 @@ class FirstFailure {
     }
   }
 
+  bool failed() const { return failed_; }
+
   /// Call once the threads have joined.
   void rethrow() const {
     if (failed_) std::rethrow_exception(failure_);
