@@ -18,6 +18,7 @@ add_library(gray STATIC
   pipeline/spelling.cpp
   pipeline/text_size.cpp
   system/allocator.cpp
+  system/cgroup.cpp
   system/file.cpp
   system/file_system.cpp
   system/memory.cpp

@@ -2,6 +2,7 @@
 #include "gray/count.hpp"
 
 #include "commands.hpp"
+#include "gray/threads.hpp"
 #include "options.hpp"
 #include "output.hpp"
 
@@ -10,6 +11,7 @@ namespace {
 
 Exit run(const Arguments& arguments) {
   const int n = read_bits(arguments, max_count_bits);
+  start_threads(available_threads());
   print(std::to_string(count_walks(n, !arguments.has("--open")).walks) + "\n");
   return Exit::done;
 }

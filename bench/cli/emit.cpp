@@ -71,6 +71,7 @@ Exit run(const Arguments& arguments) {
                       job.encoder != nullptr ? job.encoder->name : "none", opened.kind->name,
                       job.threads, simd_target()));
     }
+    start_threads(job.threads);
     Progress progress(to, job.ranks.size(), job.bytes());
     emit(job, *opened.writer, progress.counter());
   }

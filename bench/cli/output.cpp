@@ -19,6 +19,7 @@ void say(std::string_view message) {
 
 Output::Output(const Arguments& arguments, std::uint64_t bytes) {
   if (arguments.get("-o", "-") != "-") file_.emplace(arguments["-o"], bytes);
+  if (file_ && !file_->note().empty()) say("note: " + file_->note());
 }
 
 Destination Output::destination() const { return file_ ? file_->destination() : standard_output(); }

@@ -13,7 +13,9 @@ namespace gray::cli {
 
 Progress::Progress(const Destination& to, Rank lines, std::uint64_t bytes) {
   if (isatty(STDERR_FILENO) && !isatty(to.fd)) {
-    painter_ = std::async(std::launch::async, &Progress::paint, this, lines, bytes);
+    // Where no thread can be had it is deferred, and never runs: the work matters more.
+    painter_ = std::async(std::launch::async | std::launch::deferred, &Progress::paint, this, lines,
+                          bytes);
   }
 }
 

@@ -103,7 +103,7 @@ class PrunedSearch {
     std::uint64_t walks = 0;
     std::uint64_t nodes = opened;
     const Team team;
-#pragma omp parallel reduction(+ : walks, nodes)
+#pragma omp parallel num_threads(available_threads()) reduction(+ : walks, nodes)
     {
       team.spread();
 #pragma omp for schedule(dynamic) nowait

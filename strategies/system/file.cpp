@@ -12,6 +12,8 @@
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
+#include "system/file_system.hpp"
+#include "system/kernel_figure.hpp"
 
 namespace gray {
 namespace {
@@ -137,6 +139,10 @@ void require_free_space(int fd, const std::string& name, std::uint64_t bytes) {
     throw Unavailable(fmt::format("not enough free space for {}: it needs {}, and {} is free", name,
                                   format_bytes(bytes), format_bytes(free)));
   }
+  // A tmpfs may be larger than the memory behind it, and then the writer is killed.
+  if (!lives_in_memory(fd)) return;
+  const std::uint64_t swap = kernel_figure("/proc/meminfo", "SwapFree:").value_or(0) * kib;
+  if (bytes > swap) require_memory(bytes - swap, name + ", on a tmpfs,");
 }
 
 }  // namespace gray

@@ -29,6 +29,8 @@ bool copies_on_write(int fd) {
   return type == BTRFS_SUPER_MAGIC || type == zfs_magic || type == bcachefs_magic;
 }
 
+bool lives_in_memory(int fd) { return file_system_of(fd) == TMPFS_MAGIC; }
+
 bool caches_direct_writes(int fd) {
 #ifdef STATX_DIOALIGN  // from Linux 6.1; only this shows ext4's data=journal
   struct statx status {};

@@ -7,6 +7,9 @@ namespace gray {
 /// ZFS refuses it or reserves nothing, and btrfs stops compressing the file.
 bool copies_on_write(int fd);
 
+/// Whether the file takes memory, and not a disk: tmpfs.
+bool lives_in_memory(int fd);
+
 /// Whether writes to this file go through a cache even with O_DIRECT.
 bool caches_direct_writes(int fd);
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -11,6 +12,7 @@
 #include <limits>
 
 #include "gray/error.hpp"
+#include "system/cgroup.hpp"
 #include "system/kernel_figure.hpp"
 
 namespace gray {
@@ -23,31 +25,19 @@ std::uint64_t left_of(std::uint64_t limit, std::uint64_t used) {
   return limit - std::min(limit, used);
 }
 
-struct CgroupFiles {
-  std::string_view controller, mount, limit, anonymous_use;
-};
-
-std::uint64_t left_in_cgroups(const CgroupFiles& files) {
-  std::uint64_t left = unlimited;
-  std::ifstream memberships("/proc/self/cgroup");
-  for (std::string line; std::getline(memberships, line);) {
-    const std::size_t at = line.find(files.controller);
-    if (at == std::string::npos) continue;
-    for (fs::path group = line.substr(at + files.controller.size());; group = group.parent_path()) {
-      const fs::path folder = files.mount / group;
-      const auto limit = kernel_figure(folder / files.limit).value_or(unlimited);
-      const auto used = kernel_figure(folder / "memory.stat", files.anonymous_use).value_or(0);
-      left = std::min(left, left_of(limit, used));
-      if (!group.has_relative_path()) break;
-    }
-  }
-  return left;
-}
-
 std::uint64_t left_in_limit(int resource, std::string_view use) {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(resource, &limit);
   return left_of(limit.rlim_cur, kernel_figure("/proc/self/status", use).value_or(0) * kib);
+}
+
+// The word in brackets, in a file such as "always [madvise] never"; empty if there is none.
+std::string chosen_setting(const fs::path& path) {
+  std::ifstream file(path);
+  for (std::string word; file >> word;) {
+    if (word.starts_with('[')) return word.substr(1, word.size() - 2);
+  }
+  return {};
 }
 
 }  // namespace
@@ -69,11 +59,22 @@ Pages::Pages(std::size_t bytes) : bytes_(bytes) {
   madvise(start, mapped, MADV_DONTFORK);
 }
 
+bool has_huge_pages() {
+  // 1 is off altogether. Another bit, from Linux 6.18, spares memory that asks, as Pages does.
+  if (prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0) == 1) return false;
+  const fs::path folder = "/sys/kernel/mm/transparent_hugepage";
+  // From Linux 6.8 each size has a setting. Before, the one size is 32 or 512 MiB on some Arm
+  // kernels.
+  std::string setting = chosen_setting(folder / "hugepages-2048kB/enabled");
+  if (setting.empty() && kernel_figure(folder / "hpage_pmd_size") != huge_page_bytes) return false;
+  if (setting.empty() || setting == "inherit") setting = chosen_setting(folder / "enabled");
+  return setting == "always" || setting == "madvise";
+}
+
 std::uint64_t available_memory() {
   return std::min({
       kernel_figure("/proc/meminfo", "MemAvailable:").value_or(unlimited / kib) * kib,
-      left_in_cgroups({"0::/", "/sys/fs/cgroup", "memory.max", "anon"}),
-      left_in_cgroups({":memory:/", "/sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss"}),
+      memory_left_in_cgroups(),
       left_in_limit(RLIMIT_AS, "VmSize:"),
       left_in_limit(RLIMIT_DATA, "VmData:"),
   });

@@ -2,14 +2,19 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <linux/limits.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <optional>
 #include <random>
 #include <tuple>
+#include <vector>
 
 #include "gray/error.hpp"
 
@@ -44,6 +49,47 @@ fs::path unused_name_beside(const fs::path& target) {
   return folder_of(target) / fmt::format(".gray-{}-{:08x}", getpid(), std::random_device()());
 }
 
+// All zero if there is no such file.
+struct statx status_of(const fs::path& path) {
+  struct statx status {};
+  statx(AT_FDCWD, path.c_str(), 0, STATX_BASIC_STATS, &status);
+  return status;
+}
+
+// Why the rename would fail, which is better known before the writing than after it.
+std::optional<std::string_view> obstacle_to_replacing(const fs::path& target) {
+  const struct statx file = status_of(target);
+  const struct statx folder = status_of(folder_of(target));
+  if ((folder.stx_attributes & STATX_ATTR_APPEND) != 0) return "its folder is append-only";
+  if (file.stx_mask == 0) return std::nullopt;
+  if ((file.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0) return "it is a mount point";
+  if ((file.stx_attributes & STATX_ATTR_APPEND) != 0) return "it is append-only";
+  if (access(folder_of(target).c_str(), W_OK) != 0) return "its folder is not writable";
+  if ((folder.stx_mode & S_ISVTX) != 0 && folder.stx_uid != geteuid()) {
+    // O_NOATIME takes the same right as replacing does here: to be the owner, or privileged.
+    const File probe(open(target.c_str(), O_WRONLY | O_NOATIME | O_CLOEXEC));
+    if (probe.fd() < 0 && errno == EPERM) return "it is another user's, in a sticky folder";
+  }
+  return std::nullopt;
+}
+
+// Owner, group, mode and ACL, each as far as this user may. Returns whether the group was kept.
+bool copy_permissions(const fs::path& from, int to) {
+  const struct statx old = status_of(from);
+  const bool keeps_group = fchown(to, -1, old.stx_gid) == 0;
+  fchmod(to, old.stx_mode & 0777);
+  // With an ACL, the group's bits of the mode are only a mask: alone, they would grant too much.
+  constexpr const char* acl_name = "system.posix_acl_access";
+  std::vector<char> acl(XATTR_SIZE_MAX);
+  if (const ssize_t size = getxattr(from.c_str(), acl_name, acl.data(), acl.size()); size > 0) {
+    fsetxattr(to, acl_name, acl.data(), size, 0);
+  } else {
+    fremovexattr(to, acl_name);  // one inherited from the folder
+  }
+  std::ignore = fchown(to, old.stx_uid, -1);
+  return keeps_group;
+}
+
 }  // namespace
 
 OutputFile::OutputFile(std::string path, std::uint64_t bytes) : path_(std::move(path)) {
@@ -59,12 +105,9 @@ OutputFile::OutputFile(std::string path, std::uint64_t bytes) : path_(std::move(
     file_ = File(path_, O_WRONLY);
   } else {
     if (exists && access(target.c_str(), W_OK) != 0) throw_errno("cannot write to", path_);
-    target_ = target;
-    open_replacement();
-    if (exists) {
-      std::ignore = fchown(file_.fd(), old.st_uid, old.st_gid);  // as far as this user may
-      fchmod(file_.fd(), old.st_mode & 0777);
-    }
+    open_regular(target, exists);
+    // Overwriting uses the old blocks again.
+    if (overwrites_) bytes -= std::min<std::uint64_t>(bytes, old.st_blocks * 512);
   }
   try {
     if (destination().kind == Destination::Kind::file) require_free_space(file_.fd(), path_, bytes);
@@ -75,6 +118,22 @@ OutputFile::OutputFile(std::string path, std::uint64_t bytes) : path_(std::move(
 }
 
 OutputFile::~OutputFile() { discard(); }
+
+void OutputFile::open_regular(const fs::path& target, bool exists) {
+  if (const auto obstacle = obstacle_to_replacing(target)) {
+    // Not emptied: a run that is refused, or finds nothing to write, leaves it as it was.
+    file_ = File(path_, exists ? O_WRONLY : O_WRONLY | O_CREAT);
+    overwrites_ = true;
+    note_ = fmt::format("{} is written in place, since {}; a failure will leave it incomplete",
+                        path_, *obstacle);
+    return;
+  }
+  target_ = target;
+  open_replacement();
+  if (exists && !copy_permissions(target, file_.fd())) {
+    note_ = fmt::format("{} will not keep its group, which this user is not in", path_);
+  }
+}
 
 void OutputFile::open_replacement() {
   file_ = File(open(folder_of(target_).c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0666));
@@ -96,6 +155,9 @@ void OutputFile::commit() {
       throw_errno("cannot create", path_);
     }
   }
+  if (overwrites_ && ftruncate(file_.fd(), lseek(file_.fd(), 0, SEEK_CUR)) != 0) {
+    throw_errno("cannot write to", path_);
+  }
   file_.close(path_);
   if (!target_.empty() && rename(temporary_.c_str(), target_.c_str()) != 0) {
     throw_errno("cannot replace", path_);
@@ -110,9 +172,13 @@ void OutputFile::discard() {
   temporary_.clear();
 }
 
+void discard_unfinished_output() {
+  if (const char* path = unfinished_path) unlink(path);
+}
+
 void discard_output_on_signals() {
   const auto discard_and_die = [](int number) {
-    if (const char* path = unfinished_path) unlink(path);
+    discard_unfinished_output();
     std::signal(number, SIG_DFL);
     std::raise(number);
   };

@@ -3,13 +3,33 @@
 #include <fmt/format.h>
 #include <omp.h>
 #include <sched.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <atomic>
+#include <csignal>
+#include <cstdlib>
+#include <tuple>
 
 #include "gray/error.hpp"
+#include "gray/output_file.hpp"
+#include "system/cgroup.hpp"
 
 namespace gray {
 namespace {
+
+std::atomic<bool> starting_threads = false;
+
+void end_if_starting_threads() {
+  if (!starting_threads) return;
+  constexpr std::string_view message =
+      "gray: cannot start the threads; ask for fewer (--threads, OMP_NUM_THREADS), or raise the "
+      "limit "
+      "on processes or memory\n";
+  std::ignore = write(STDERR_FILENO, message.data(), message.size());
+  discard_unfinished_output();
+  _exit(2);
+}
 
 int run_region(int threads) {
   int members = 0;
@@ -18,9 +38,33 @@ int run_region(int threads) {
   return members;
 }
 
+// libgomp gives up through exit, and libomp through abort. Neither can be made to return.
+int run_first_region(int threads) {
+  [[maybe_unused]] static const int registered = std::atexit(end_if_starting_threads);
+  struct sigaction on_abort {};
+  struct sigaction usual {};
+  on_abort.sa_handler = [](int /*number*/) { end_if_starting_threads(); };
+  sigaction(SIGABRT, &on_abort, &usual);
+  starting_threads = true;
+  const int members = run_region(threads);
+  starting_threads = false;
+  sigaction(SIGABRT, &usual, nullptr);
+  return members;
+}
+
 }  // namespace
 
-int available_threads() { return std::min(omp_get_max_threads(), omp_get_thread_limit()); }
+int available_threads() {
+  // OpenMP heeds the affinity, but knows nothing of quotas.
+  const int threads = std::min(omp_get_max_threads(), omp_get_thread_limit());
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return threads;
+  static const std::uint64_t quota = cpus_in_cgroups();
+  return static_cast<int>(std::min<std::uint64_t>(threads, quota));
+}
+
+void start_threads(int threads) {
+  if (threads > 1) run_first_region(threads);
+}
 
 void require_threads(int threads) {
   if (threads <= 1) return;
@@ -35,7 +79,7 @@ void require_threads(int threads) {
   if (threads > omp_get_thread_limit()) {
     refuse(fmt::format("OMP_THREAD_LIMIT is {}", omp_get_thread_limit()));
   }
-  if (const int members = run_region(threads); members != threads) {
+  if (const int members = run_first_region(threads); members != threads) {
     refuse(fmt::format("a trial region got {}", members));
   }
 }

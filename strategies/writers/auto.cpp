@@ -1,7 +1,6 @@
 // Opens a writer by name, and decides what "auto" means. docs/writers.md has the evidence.
 #include <fmt/format.h>
 
-#include <fstream>
 #include <vector>
 
 #include "gray/error.hpp"
@@ -11,15 +10,9 @@
 namespace gray {
 namespace {
 
-// Fresh pages of 4 KiB cost more than the copy that they save.
-bool has_huge_pages() {
-  std::string setting;
-  std::getline(std::ifstream("/sys/kernel/mm/transparent_hugepage/enabled"), setting);
-  return !setting.empty() && setting.find("[never]") == std::string::npos;
-}
-
 std::string_view fastest_for(const Destination& to, const WriterOptions& options) {
   if (options.total_bytes.value_or(huge_page_bytes) < huge_page_bytes) return "write";
+  // Fresh pages that are not huge cost more than the copy that they save.
   if (to.kind == Destination::Kind::pipe && has_huge_pages()) return "vmsplice";
 
   return "write";

@@ -70,9 +70,12 @@ class DirectWriter final : public Copying<DirectWriter> {
     const std::size_t aligned = round_up(begin_, block);
     region_.allocate_ahead(offset_ + whole - region_.start());
     write_all_at(region_.destination(), buffer_.first(aligned).subspan(begin_), offset_ + begin_);
-    in_flight_ = std::async(std::launch::async, write_blocks, std::cref(direct_),
-                            buffer_.first(whole).subspan(aligned), offset_ + aligned);
-    wrote_in_background_ = true;
+    // Where no thread can be had the write is deferred, and wait() does it.
+    in_flight_ =
+        std::async(std::launch::async | std::launch::deferred, write_blocks, std::cref(direct_),
+                   buffer_.first(whole).subspan(aligned), offset_ + aligned);
+    wrote_in_background_ |=
+        in_flight_.wait_for(std::chrono::seconds(0)) != std::future_status::deferred;
     std::copy_n(buffer_.data() + whole, end_ - whole, spare_.data());
     std::swap(buffer_, spare_);
     offset_ += whole;

@@ -8,6 +8,7 @@
 
 #ifdef GRAY_HAVE_LIBURING
 #include <liburing.h>
+#include <sys/resource.h>
 
 #include <array>
 #include <optional>
@@ -18,6 +19,18 @@
 namespace gray {
 namespace {
 
+std::string cause_of_refusal(int code) {
+  std::string cause = std::generic_category().message(code);
+  rlimit locked{};
+  if (code == ENOMEM && getrlimit(RLIMIT_MEMLOCK, &locked) == 0 &&
+      locked.rlim_cur != RLIM_INFINITY) {
+    cause += "; its rings count as locked memory, of which this user may have " +
+             format_bytes(locked.rlim_cur) + ": raise `ulimit -l`";
+  }
+  if (code == EPERM) cause += "; see kernel.io_uring_disabled, or the container's seccomp profile";
+  return cause;
+}
+
 class UringWriter final : public Copying<UringWriter> {
  public:
   UringWriter(const Destination& to, const WriterOptions& options)
@@ -26,7 +39,7 @@ class UringWriter final : public Copying<UringWriter> {
         pages_(depth * (slot_bytes_ + spill_bytes)) {
     if (FileRegion::possible(to)) region_.emplace(to, options);
     if (const int code = io_uring_queue_init(depth, &ring_, 0); code < 0) {
-      throw Unavailable("the kernel refuses io_uring: " + std::generic_category().message(-code));
+      throw Unavailable("the kernel refuses io_uring: " + cause_of_refusal(-code));
     }
     if ((ring_.features & IORING_FEAT_RW_CUR_POS) == 0) {
       io_uring_queue_exit(&ring_);
@@ -113,7 +126,13 @@ class UringWriter final : public Copying<UringWriter> {
     io_uring_cq_advance(&ring_, 1);
     --in_flight_;
 
-    errno = result == -ECANCELED ? EINTR : -result;  // cancelled: the submitting thread has gone
+    // A request is cancelled if its thread has gone, and is then sent again. But if that happens
+    // time after time, the kernel cannot start a worker for it.
+    cancelled_in_a_row_ = result == -ECANCELED ? cancelled_in_a_row_ + 1 : 0;
+    if (cancelled_in_a_row_ > 4 * depth) {
+      throw_errno("cannot start a thread of io_uring to write to", to_.name, EAGAIN);
+    }
+    errno = result == -ECANCELED ? EINTR : -result;
     const std::size_t bytes = bytes_written(to_, result);
     Slot& slot = slots_[turn % depth];
     slot = {slot.unwritten.subspan(bytes), slot.offset + bytes};
@@ -135,6 +154,7 @@ class UringWriter final : public Copying<UringWriter> {
   std::uint64_t offset_ = 0;
   std::size_t used_ = 0;
   unsigned in_flight_ = 0;
+  unsigned cancelled_in_a_row_ = 0;
 };
 
 constexpr auto open_uring = open_as<UringWriter>;

@@ -41,6 +41,9 @@ class Pages {
   std::size_t bytes_;
 };
 
+/// Whether the settings of the kernel and of this process let Pages have pages of huge_page_bytes.
+bool has_huge_pages();
+
 /// Bytes that this process can take without being killed: the least that the machine, its control
 /// groups and its resource limits leave.
 std::uint64_t available_memory();

@@ -9,7 +9,9 @@
 namespace gray {
 
 /// A regular file is written beside its target and renamed over it by commit(), keeping its mode
-/// and any symbolic link to it. A device, a FIFO or /dev/stdout is written as it is.
+/// and any symbolic link to it. A device, a FIFO or /dev/stdout is written as it is, and so is a
+/// file that no rename could replace: that one is overwritten from its start, and cut short by
+/// commit().
 class OutputFile {
  public:
   /// `bytes`, if known, is checked against the free space.
@@ -19,17 +21,25 @@ class OutputFile {
   ~OutputFile();
 
   Destination destination() const { return {file_.fd(), path_}; }
+  /// What the user should know before anything is written, if anything: which promise is not kept.
+  const std::string& note() const { return note_; }
   void commit();
 
  private:
+  void open_regular(const std::filesystem::path& target, bool exists);
   void open_replacement();
   void discard();
 
   std::string path_;
   std::filesystem::path target_;     // empty when writing in place
   std::filesystem::path temporary_;  // the replacement's name, while it has one
+  bool overwrites_ = false;
+  std::string note_;
   File file_;
 };
+
+/// Removes an unfinished OutputFile, for a process that is about to end. Safe in a signal handler.
+void discard_unfinished_output();
 
 /// Makes SIGINT, SIGTERM and SIGHUP remove an unfinished OutputFile. That matters only on file
 /// systems without O_TMPFILE: elsewhere the replacement has no name, and even SIGKILL leaves none.

@@ -7,8 +7,13 @@
 
 namespace gray {
 
-/// As many threads as OpenMP would use: the CPUs at hand, or OMP_NUM_THREADS.
+/// OMP_NUM_THREADS, or else the CPUs that this process's affinity and cgroup quota give it.
 int available_threads();
+
+/// Starts OpenMP's threads ahead of the regions that will use them. If the system refuses one,
+/// OpenMP ends the process, with status 1 or an abort; here it ends with a message and status 2
+/// instead.
+void start_threads(int threads);
 
 /// Throws Unavailable, naming the cause, unless an OpenMP region is sure to get that many threads.
 void require_threads(int threads);

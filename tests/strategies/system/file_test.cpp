@@ -1,9 +1,6 @@
 #include "gray/file.hpp"
 
 #include <fcntl.h>
-#include <linux/filter.h>
-#include <linux/seccomp.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -22,21 +19,6 @@ Destination new_pipe(std::array<File, 2>& owners) {
   return {ends[1], "the pipe"};
 }
 
-// Answers as the kernel does past fs.pipe-max-size, which a test may not lower for the machine.
-void refuse_to_resize_pipes() {
-  std::array<sock_filter, 6> rules{{
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, nr)),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, SYS_fcntl, 0, 3),
-      BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(seccomp_data, args[1])),
-      BPF_JUMP(BPF_JMP | BPF_JEQ | BPF_K, F_SETPIPE_SZ, 0, 1),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ERRNO | EPERM),
-      BPF_STMT(BPF_RET | BPF_K, SECCOMP_RET_ALLOW),
-  }};
-  const sock_fprog program{rules.size(), rules.data()};
-  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-  prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program);
-}
-
 TEST(RequireLargePipe, EnlargesAPipeAndRefusesAnythingElse) {
   std::array<File, 2> ends;
   const Destination to = new_pipe(ends);
@@ -49,7 +31,7 @@ TEST(RequireLargePipe, NamesTheLimitsThatKeepItSmall) {
   expect_refusal_in_fresh_process(
       [] {
         std::array<File, 2> ends;
-        refuse_to_resize_pipes();
+        fail_system_call(SYS_fcntl, 1, F_SETPIPE_SZ, EPERM);  // as past fs.pipe-max-size
         require_large_pipe(new_pipe(ends));
       },
       "the pipe holds [0-9]+ bytes, and is refused 1 MiB: .*pipe-max-size");

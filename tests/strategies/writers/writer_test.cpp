@@ -4,7 +4,9 @@
 
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -19,6 +21,7 @@
 #include "gray/emit.hpp"
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
+#include "strategies/system/fresh_process.hpp"
 #include "support.hpp"
 #include "system/file_system.hpp"
 
@@ -213,6 +216,18 @@ TEST_P(EveryWriter, OwnsUpToTheThreadsThatItStarts) {
 }
 
 INSTANTIATE_TEST_SUITE_P(List, EveryWriter, places_in<writers>(), name_in<writers>);
+
+TEST(IoUring, NamesALowLimitOnLockedMemory) {
+  expect_refusal_in_fresh_process(
+      [] {
+        const rlimit none{};
+        setrlimit(RLIMIT_MEMLOCK, &none);
+        constexpr int ring_entries = 4;
+        fail_system_call(SYS_io_uring_setup, 0, ring_entries, ENOMEM);
+        open_writer("io_uring", {File("/dev/null", O_WRONLY).fd(), "output"});
+      },
+      "locked memory.* 0 B: raise `ulimit -l`|without liburing");
+}
 
 TEST(Direct, RefusesAFileInMemory) {
   const File file(memfd_create("output", MFD_CLOEXEC));
