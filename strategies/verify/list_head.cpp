@@ -43,12 +43,17 @@ std::optional<Column> column_under_comment(const Line& comment, std::span<const 
   const bool has_index =
       comment.text.find_first_of(",;\t") == 0 || (!words.empty() && names_an_index(words.front()));
   try {
-    const auto column = has_index ? column_under(comment, rows) : std::nullopt;
+    auto column = has_index ? column_under(comment, rows) : std::nullopt;
     if (column) column->cell_in(rows.front());
     return column;
   } catch (const BadText&) {
     return std::nullopt;
   }
+}
+
+// "blocked = [4, 5]"
+bool labels_a_list(const Line& line, std::string_view title) {
+  return !title.empty() && line.text.substr(title.size()).starts_with('[');
 }
 
 void require_title(const Line& line, std::string_view title,
@@ -59,10 +64,9 @@ void require_title(const Line& line, std::string_view title,
                   fmt::format("{} may be a title or may list the state {}; start a title with #",
                               quote(title), *state));
   }
-  const bool labels_a_list = line.text.substr(title.size()).starts_with('[');
   const bool is_label = words.back().ends_with(':') || title.find('=') != std::string_view::npos;
   const bool is_sentence = words.size() > 1 && std::ranges::any_of(words, is_plain_word);
-  if (!labels_a_list && !is_label && !is_sentence && !is_heading(words.front())) {
+  if (!labels_a_list(line, title) && !is_label && !is_sentence && !is_heading(words.front())) {
     throw BadText(line.number, fmt::format("{} is not a state; if it is a title, start it with #",
                                            quote(title)));
   }
@@ -84,8 +88,7 @@ ListHead read_list_head(std::string_view text,
     const Line& line = rows.front();
     const std::string_view title = title_at(line.text);
     if (title.empty() && std::ranges::any_of(words_in(line.text), is_state)) break;
-    const bool labels_a_list = !title.empty() && line.text.substr(title.size()).starts_with('[');
-    head.column = labels_a_list ? std::nullopt : column_under(line, rows.subspan(1));
+    if (!labels_a_list(line, title)) head.column = column_under(line, rows.subspan(1));
     if (head.column) {
       pass_over(line, line.text);
       return head;
@@ -97,17 +100,19 @@ ListHead read_list_head(std::string_view text,
     require_title(line, title, is_state);
     check_lone_column(line, rows);
     if (!head.title) head.title = title;
-    if (labels_a_list) return head;
+    if (labels_a_list(line, title)) return head;
     // Below the name of a column, even a sentence is an entry.
     if (words_in(title).size() == 1 && names_a_state(title)) break;
   }
 
-  for (const Line& comment : sample.comments) {
-    if (rows.empty() || comment.number + 1 != rows.front().number) continue;
-    head.column = column_under_comment(comment, rows);
-    if (head.column) pass_over(comment, comment.text);
+  if (rows.empty()) return head;
+  const auto comment = std::ranges::find(sample.comments, rows.front().number - 1, &Line::number);
+  if (comment != sample.comments.end()) head.column = column_under_comment(*comment, rows);
+  if (head.column) {
+    pass_over(*comment, comment->text);
+  } else {
+    refuse_index(rows);
   }
-  if (!head.column) refuse_index(rows);
   return head;
 }
 

@@ -128,6 +128,7 @@ void StateReader::read_tolerantly() {
   } else if (column_ && rest_.front() != '\n' && rest_.front() != '\r') {
     read_row();
   } else if (const std::size_t size = separator_at(rest_)) {
+    if (mode_ == Mode::list) refuse_empty_cell();
     if (rest_.front() == '\n' || rest_.front() == '\r') ++line_;
     in_commas_ = rest_.front() == ',' || rest_.front() == '[';
     rest_.remove_prefix(size);
@@ -150,6 +151,7 @@ void StateReader::read_row() {
 void StateReader::read_word(std::string_view word) {
   if (mode_ == Mode::list && spelling_.states_are_numbers()) refuse_thousands(word);
   deliver(parse(word));
+  word_line_ = line_;
   if (spelling_.has_letters()) zero_ = std::isdigit(word[0]) ? '0' : "Oo"[word[0] >= 'a'];
 }
 
@@ -160,6 +162,14 @@ bool StateReader::skip_title() {
   if (titles_++ == 0) title_ = title;
   rest_.remove_prefix(title.size());
   return true;
+}
+
+// A CSV of one column has a line of two quotes where a value is missing.
+void StateReader::refuse_empty_cell() const {
+  if (word_line_ == line_ || !rest_.starts_with("\"\"")) return;
+  if (rest_.size() == 2 || rest_[2] == '\n' || rest_[2] == '\r') {
+    throw BadText(line_, "the entry is empty; fill it in, or remove the line");
+  }
 }
 
 // In a list, "1,024" read as 1 and 24 would go unnoticed. So would "1 024".

@@ -46,6 +46,7 @@ class StateReader {
   void read_row();
   void read_word(std::string_view word);
   bool skip_title();
+  void refuse_empty_cell() const;
   void refuse_thousands(std::string_view word) const;
   bool is_value(std::string_view word) const;
   State parse(std::string_view word) const;
@@ -61,6 +62,7 @@ class StateReader {
   bool in_commas_ = false;  // the latest separator was a comma, or opened a list
   char zero_;               // the alphabet of the latest state, which the quick loop expects again
   std::uint64_t line_ = 1;
+  std::uint64_t word_line_ = 0;  // of the latest value that the tolerant loop read
   bool started_ = false;
   int titles_ = 0;
   std::optional<std::string> title_;

@@ -68,6 +68,7 @@ def test_a_table_longer_than_any_buffer(gray, tmp_path):
     [
         "4,5\n6,7\n",
         "4 5 6\n7\n",
+        '"4","5",""\n"7",""\n6',
         "state\n4\n5\n6\n7\n",
         "id,\n7,\n6,\n5,\n4,\n",
         "Forbidden states\n4 5\n6 7\n",
@@ -95,6 +96,7 @@ def test_a_plain_list_is_not_taken_for_a_table(solve, text):
         ("state\n3  4\n7  5\n", 2, "names one column"),
         ("index,state\n1,2\n2,3\nSumme,5\n", 4, "row of totals"),
         ("name,state\na,2\nb,3\nTotal,5\n", 4, "row of totals"),
+        ('state\n4\n""\n5\n', 3, "the entry is empty"),
         ("from,to\n4,5\n", 1, "columns 'from', 'to'"),
         ("id,cost\n4,3\n5,7\n", 1, "columns 'id', 'cost'"),
         ("state,next state\n4,5\n", 1, "cannot tell which"),
