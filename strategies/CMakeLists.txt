@@ -12,23 +12,27 @@ endif()
 
 add_library(gray STATIC
   encoders/numbers.cpp
-  pipeline/checker.cpp
-  pipeline/clean_lines.cpp
   pipeline/emit.cpp
   pipeline/parallel.cpp
   pipeline/printer.cpp
   pipeline/spelling.cpp
-  pipeline/state_reader.cpp
   pipeline/text_size.cpp
-  pipeline/verify.cpp
-  pipeline/words.cpp
   system/allocator.cpp
+  system/cgroup.cpp
   system/file.cpp
   system/file_system.cpp
   system/memory.cpp
   system/output_file.cpp
   system/simd_target.cpp
   system/threads.cpp
+  verify/checker.cpp
+  verify/clean_lines.cpp
+  verify/list_head.cpp
+  verify/state_reader.cpp
+  verify/table.cpp
+  verify/verify.cpp
+  verify/vocabulary.cpp
+  verify/words.cpp
   writers/auto.cpp
   writers/buffered.cpp
   writers/file_region.cpp
