@@ -26,8 +26,8 @@ inline void expect_state(Rank rank, State found) {
   }
 }
 
-/// Cheap enough for the timed loop, where it shows that the block at that rank was made. It looks at
-/// the middle, since a load of what was stored last would wait for the store.
+/// Cheap enough for the timed loop, where it shows that the block at that rank was made. It looks
+/// at the middle, since a load of what was stored last would wait for the store.
 inline void expect_sample(Rank rank, std::span<const State> block) {
   expect_state(rank + block.size() / 2, block[block.size() / 2]);
 }

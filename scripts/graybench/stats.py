@@ -149,18 +149,18 @@ class Rates:
 
 
 def places(rows: Sequence[Rates]) -> list[int]:
-    """Each row's place: 1, 2, 2, 4.
+    """Each row's place: 1, 2, 2, 3.
 
     A new place begins only where every row above beats every row below. So rows that cannot be
     told apart always share one, and places follow the rates.
     """
     order = sorted(range(len(rows)), key=lambda index: -rows[index].interval.value)
     numbers = [0] * len(rows)
-    place = 1
+    place = 0
     for position, index in enumerate(order):
         above, below = order[:position], order[position:]
         if all(rows[faster].beats(rows[slower]) for faster in above for slower in below):
-            place = position + 1
+            place += 1
         numbers[index] = place
     return numbers
 

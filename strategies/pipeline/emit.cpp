@@ -171,10 +171,7 @@ Emission resolve(Emission job) {
   if (job.encoder != nullptr && job.encoder->from_ranks != nullptr) return job;
 
   if (job.strategy == nullptr) job.strategy = &find_named(strategies(), "simd", "strategy");
-  if (!job.strategy->can_seek && job.threads > 1) {
-    throw Error(
-        fmt::format("strategy {} cannot seek, so it runs on one thread", job.strategy->name));
-  }
+  if (job.threads > 1) require_parallel(*job.strategy, job.threads);
   require_walkable(*job.strategy, n, before_closing(n, job.ranks));
   return job;
 }

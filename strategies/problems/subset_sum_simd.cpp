@@ -84,7 +84,7 @@ std::uint64_t count_subsets_openmp(const SubsetSum& problem) {
   const Rank piece = state_count(n - chosen);
   std::uint64_t hits = 0;
   const Team team;
-#pragma omp parallel reduction(+ : hits)
+#pragma omp parallel num_threads(available_threads()) reduction(+ : hits)
   {
     team.spread();
 #pragma omp for schedule(dynamic) nowait

@@ -24,8 +24,7 @@ void end_if_starting_threads() {
   if (!starting_threads) return;
   constexpr std::string_view message =
       "gray: cannot start the threads; ask for fewer (--threads, OMP_NUM_THREADS), or raise the "
-      "limit "
-      "on processes or memory\n";
+      "limit on processes or memory\n";
   std::ignore = write(STDERR_FILENO, message.data(), message.size());
   discard_unfinished_output();
   _exit(2);

@@ -57,18 +57,18 @@ Family emit_family(const Settings& settings) {
   Family family{
       .name = "emit",
       .title = "The whole pipeline",
-      .lead = "Strategy, encoder and the default writer together, as gray emit --threads 1 runs "
-              "them. /dev/null never reads its bytes, so there only making them counts.",
+      .lead =
+          "Strategy, encoder and the default writer together, as gray emit --threads 1 runs "
+          "them. /dev/null never reads its bytes, so there only making them counts.",
       .contestants = contestants_from(settings.strategies),
       .ratios = {{"emit/fused/null", "limit/store_l2"}, {"emit/fused/file", "limit/file"}},
   };
   for (const Outlet::Kind kind : outlet_kinds) {
     const Outlet outlet{kind, {}};
-    family.jobs.push_back({fmt::format("emit-{}", outlet.name()),
-                           fmt::format("Emit to {}", outlet.in_words()),
-                           fmt::format("emit/{{contestant}}/{}/n:{{n}}", outlet.name()),
-                           outlet.ceiling(),
-                           kind == Outlet::Kind::null ? Billing::headline : Billing::shown});
+    family.jobs.push_back(
+        {fmt::format("emit-{}", outlet.name()), fmt::format("Emit to {}", outlet.in_words()),
+         fmt::format("emit/{{contestant}}/{}/n:{{n}}", outlet.name()), outlet.ceiling(),
+         kind == Outlet::Kind::null ? Billing::headline : Billing::shown});
   }
   for (const Encoder& encoder : settings.encoders) {
     if (encoder.from_ranks == nullptr) continue;

@@ -48,12 +48,15 @@ class Encoding : public Work {
     for (Rank done = steps.first; done < steps.end; done += batch_) {
       latest_ = std::span(states_).subspan(done, std::min(batch_, steps.end - done));
       const Ranks ranks{first_ + done, first_ + done + latest_.size()};
-      end_ = from_ranks_ ? from_ranks_(ranks, buffer_.data()) : from_states_(latest_, buffer_.data());
+      end_ =
+          from_ranks_ ? from_ranks_(ranks, buffer_.data()) : from_states_(latest_, buffer_.data());
       keep(buffer_.data());
     }
   }
 
-  void check(Ranks /*steps*/) override { expect_text(spelling_.n, latest_, {buffer_.data(), end_}); }
+  void check(Ranks /*steps*/) override {
+    expect_text(spelling_.n, latest_, {buffer_.data(), end_});
+  }
 
   Rank batch() const { return batch_; }
 
@@ -88,8 +91,11 @@ Family encode_family(const Settings& settings) {
       .jobs = {{"encode", "Turn states into text", "encode/{contestant}/n:{n}", "limit/store_l1",
                 Billing::overview, 30}},
       .contestants = contestants_from(settings.encoders),
-      .curves = {{"widths", "Encoders at each width", Curve::Kind::rate_by_size,
-                  "n, the letters in a line", {"encode"}}},
+      .curves = {{"widths",
+                  "Encoders at each width",
+                  Curve::Kind::rate_by_size,
+                  "n, the letters in a line",
+                  {"encode"}}},
       .ratios = {{"encode/simd", "encode/per_char"},
                  {"encode/fused", "limit/store_l1", /*also_at_worst=*/true}},
   };

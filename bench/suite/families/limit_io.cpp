@@ -40,7 +40,9 @@ Means splicing(bool polls) {
             for (Rank done = 0; done < bytes; done += splice_bytes) {
               for (pollfd room{to.fd, POLLOUT, 0}; polls && poll(&room, 1, 0) == 0;) {
               }
-              splice_all(to, constant_bytes(splice_bytes).first(std::min<Rank>(splice_bytes, bytes - done)));
+              splice_all(
+                  to,
+                  constant_bytes(splice_bytes).first(std::min<Rank>(splice_bytes, bytes - done)));
             }
           }};
 }
@@ -50,7 +52,8 @@ void fill_loans(Writer& writer, std::uint64_t bytes) {
   while (bytes != 0) {
     std::span<char> loan = writer.acquire(1);
     loan = loan.first(std::min<std::uint64_t>(loan.size(), bytes));
-    if (loan.front() != filler || loan.back() != filler) std::fill(loan.begin(), loan.end(), filler);
+    if (loan.front() != filler || loan.back() != filler)
+      std::fill(loan.begin(), loan.end(), filler);
     writer.commit(loan.size());
     bytes -= loan.size();
   }
@@ -131,7 +134,9 @@ void add_limit(Family& family, const Outlet& outlet, int n, const std::vector<Me
         .delivers = true,
         .slicing = {.steps = state_count(n), .least = lines_a_slice, .kinds = Kinds::one},
         .require =
-            [=] { require_outlet(outlet, bytes, [&](const Destination& to) { means.send(to, 0); }); },
+            [=] {
+              require_outlet(outlet, bytes, [&](const Destination& to) { means.send(to, 0); });
+            },
         .verify = [=] { verify_means(outlet, means, bytes); },
         .start = starter<Sending>(outlet, means, n),
     });

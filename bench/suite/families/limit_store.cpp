@@ -90,7 +90,8 @@ class RamStores : public Work {
     streaming_ ? stream_ones(memory) : store_passes(memory, 1);
   }
   void check(Ranks steps) override {
-    for_each_page(steps, [ram = shared_table(ram_states)](Rank at) { expect_stored(ram[at] == 1); });
+    for_each_page(steps,
+                  [ram = shared_table(ram_states)](Rank at) { expect_stored(ram[at] == 1); });
   }
   std::string label() const override { return streaming_ ? " non-temporal" : " plain"; }
 
@@ -106,7 +107,10 @@ Row store_row(std::string name, std::uint64_t bytes, Slicing slicing, const Star
       .bytes = bytes,
       .label = simd_label(true),
       .slicing = slicing,
-      .verify = [start, steps = slicing.steps] { time_once(*start(), {0, steps}); },
+      .verify =
+          [start, steps = slicing.steps] {
+            time_once(*start(), {0, steps});
+          },
       .start = start,
   };
 }
@@ -127,9 +131,10 @@ Row threads_row(int threads) {
 }
 
 Row ram_row(bool streaming) {
-  Row row = store_row(streaming ? "streamed" : "plain", ram_bytes,
-                      {.steps = ram_states, .least = block_states, .settling = cache_flushing_states},
-                      starter<RamStores>(streaming));
+  Row row =
+      store_row(streaming ? "streamed" : "plain", ram_bytes,
+                {.steps = ram_states, .least = block_states, .settling = cache_flushing_states},
+                starter<RamStores>(streaming));
   row.require = [streaming] {
     if (streaming) require_streaming();
     require_memory(ram_bytes, "the row");
@@ -150,7 +155,8 @@ Family limit_store_family(const Settings& /*settings*/) {
       .name = "limit_store",
       .contestants = {{"limit/store_l1", "vector stores of a constant into 16 KiB"},
                       {"limit/store_l2", "vector stores of a constant into 256 KiB"},
-                      {"limit/store_ram", "the better of plain and non-temporal stores into 1 GiB"}},
+                      {"limit/store_ram",
+                       "the better of plain and non-temporal stores into 1 GiB"}},
       .rows = {cache_row("limit/store_l1", l1_bytes), cache_row("limit/store_l2", l2_bytes)},
   };
   add_ceiling(family.rows, "limit/store_ram", {ram_row(false), ram_row(true)});

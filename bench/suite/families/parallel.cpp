@@ -17,7 +17,7 @@ class ParallelWalk : public Work {
 
   void run(Ranks ranks, Stopwatch& /*watch*/) {
     walk_in_parallel(strategy_, n_, ranks, threads_,
- [](Rank rank, std::span<const State> block) { expect_sample(rank, block); });
+                     [](Rank rank, std::span<const State> block) { expect_sample(rank, block); });
   }
 
  private:

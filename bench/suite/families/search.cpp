@@ -54,7 +54,8 @@ Family search_family(const Settings& settings) {
       .jobs = {{"search", "Count closed walks", "search/{contestant}/n:{n}"}},
       .contestants = {{"plain", "tries every move"},
                       {"pruning", "backs out once a state has too few free neighbours"},
-                      {"symmetry", "prunes, and visits one of the n! walks that renaming bits gives"},
+                      {"symmetry",
+                       "prunes, and visits one of the n! walks that renaming bits gives"},
                       {"openmp", "symmetry, on every thread"}},
   };
   for (const SearchMethod& method : search_methods()) {

@@ -64,7 +64,8 @@ class Counting : public Work {
 
   void check(Ranks /*subsets*/) override {
     const SubsetSum rest = subproblem(problem_, subsets_);
-    const std::vector<std::uint64_t> ways = subsets_by_sum({rest.weights.begin(), rest.weights.end()});
+    const std::vector<std::uint64_t> ways =
+        subsets_by_sum({rest.weights.begin(), rest.weights.end()});
     const bool within = rest.target >= 0 && rest.target < std::ssize(ways);
     expect_hits(hits_, within ? ways[rest.target] : 0, problem_.target);
   }
@@ -107,8 +108,9 @@ Family subset_sum_family(const Settings& settings) {
   Family family{
       .name = "subset_sum",
       .title = "Subset sums",
-      .lead = "The walk at work: each counts the subsets of n weights that add up to a target. "
-              "That is more than storing, so no ceiling applies.",
+      .lead =
+          "The walk at work: each counts the subsets of n weights that add up to a target. "
+          "That is more than storing, so no ceiling applies.",
       .unit = "subsets",
       .jobs = {{"subset_sum", "Sum every subset", "subset_sum/{contestant}/n:{n}"}},
       .contestants = contestants_from(subset_sum_methods()),

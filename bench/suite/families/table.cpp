@@ -120,8 +120,9 @@ Family table_family(const Settings& settings) {
   Family family{
       .name = "table",
       .title = "Tables",
-      .lead = "The whole walk in one array, which needs main memory. Each strategy runs with plain "
-              "stores and with non-temporal ones.",
+      .lead =
+          "The whole walk in one array, which needs main memory. Each strategy runs with plain "
+          "stores and with non-temporal ones.",
       .unit = "states",
       .chart = "ranking",
       .jobs = {{"table", "Store the whole walk", "table/{contestant}/n:{n}", "limit/store_ram"}},

@@ -63,15 +63,19 @@ Family walk_family(const Settings& settings) {
   Family family{
       .name = "walk",
       .title = "Strategies",
-      .lead = "Each makes the same states, and stores them block by block into one buffer in the "
-              "L1 cache. Reference rows are there for scale.",
+      .lead =
+          "Each makes the same states, and stores them block by block into one buffer in the "
+          "L1 cache. Reference rows are there for scale.",
       .unit = "states",
       .chart = "ranking",
       .jobs = {{"walk", "Walk every state", "walk/{contestant}/n:{n}", "limit/store_l1",
                 Billing::overview}},
       .contestants = contestants_from(settings.strategies),
-      .curves = {{"walk", "Time per state, from tiny walks to the largest",
-                  Curve::Kind::time_by_size, "n, for 2\u207f states", {"walk"}}},
+      .curves = {{"walk",
+                  "Time per state, from tiny walks to the largest",
+                  Curve::Kind::time_by_size,
+                  "n, for 2\u207f states",
+                  {"walk"}}},
       .ratios = {{"walk/simd", "limit/store_l1"}, {"walk/simd", "walk/xor_autovec"}},
   };
   const std::vector all{4, 8, 12, 16, 20, 24, 28, 30};

@@ -19,14 +19,15 @@ std::span<const char> text_of(int n) {
   static std::map<int, Pages> texts;
   const auto [entry, is_new] = texts.try_emplace(n, text_size({n}, 0, closed_walk(n)));
   const std::span<char> text = entry->second.as();
-  if (is_new) resolve({{n}, closed_walk(n)}).encoder->from_ranks({n}, 0)(closed_walk(n), text.data());
+  if (is_new)
+    resolve({{n}, closed_walk(n)}).encoder->from_ranks({n}, 0)(closed_walk(n), text.data());
   return text;
 }
 
 // As a program that prints in its loop does: one call for each line.
 Feed line_by_line(int n) {
   return [text = text_of(n), line_bytes = std::size_t(n + 1)](Ranks lines, Writer& writer,
-                                                               Stopwatch& watch) {
+                                                              Stopwatch& watch) {
     for (Rank first = lines.first; first < lines.end; first += run_lines) {
       const Rank end = std::min(first + run_lines, lines.end);
       const char* const last = text.data() + end * line_bytes;
@@ -106,7 +107,8 @@ void add_sweep(const Settings& settings, Rows& rows, const WriterKind& writer,
   if (outlet.kind == Kind::pipe) sizes.quick = {20};
   for (const Size& size : settings.sizes_or(sizes)) {
     for (const std::size_t bytes : swept_bytes) {
-      if (writer.name == "vmsplice" && bytes > huge_page_bytes) continue;  // it lends a page at most
+      if (writer.name == "vmsplice" && bytes > huge_page_bytes)
+        continue;  // it lends a page at most
       rows.push_back(write_row(writer, outlet, false, size, bytes));
     }
   }
@@ -139,7 +141,10 @@ Row idle_row() {
       .bytes = lines * (most_bits_by_line + 1),
       .plans = {.quick = false},
       .slicing = {.steps = lines, .least = run_lines, .kinds = Kinds::one},
-      .verify = [start, lines] { time_once(*start(), {0, lines}); },
+      .verify =
+          [start, lines] {
+            time_once(*start(), {0, lines});
+          },
       .start = start,
   };
 }
@@ -151,8 +156,8 @@ void add_jobs(Family& family, const Outlet& outlet) {
   const std::string place(outlet.in_words());
   Billing billing = to_null ? Billing::shown : Billing::headline;
   if (outlet.kind == Kind::pipe) billing = Billing::overview;
-  family.jobs.push_back({key + "block", "Write blocks to " + place, rows + "block/n:{n}",
-                         outlet.ceiling(), billing});
+  family.jobs.push_back(
+      {key + "block", "Write blocks to " + place, rows + "block/n:{n}", outlet.ceiling(), billing});
   family.jobs.push_back({key + "line", "Write lines to " + place, rows + "line/n:{n}",
                          to_null ? "limit/line_feed" : outlet.ceiling(), Billing::shown});
   family.jobs.push_back({key + "buffers", "Buffers for " + place, rows + "block/n:{n}/buf:{buffer}",
@@ -166,11 +171,13 @@ Family write_family(const Settings& settings) {
   Family family{
       .name = "write",
       .title = "Writers",
-      .lead = "Each gets the same text out, in large blocks or a line at a time. A row marked "
-              "unsafe corrupts data behind some readers, and gets no place.",
+      .lead =
+          "Each gets the same text out, in large blocks or a line at a time. A row marked "
+          "unsafe corrupts data behind some readers, and gets no place.",
       .chart = "writers",
       .contestants = contestants_from(settings.writers),
-      .curves = {{"buffers", "Writers by buffer size", Curve::Kind::rate_by_buffer, "buffer size", {}}},
+      .curves =
+          {{"buffers", "Writers by buffer size", Curve::Kind::rate_by_buffer, "buffer size", {}}},
       .ratios = {{"write/vmsplice/pipe/block", "write/write/pipe/block"},
                  {"write/write/file/block", "limit/file"}},
   };

@@ -10,7 +10,8 @@ from graybench.tables import escape_markdown
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
 _READING = (
     "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot "
-    "tell apart share a place. The resolution is how far apart it may have put one row entered twice."
+    "tell apart share a place. The resolution is how far apart it may have put one row "
+    "entered twice."
 )
 
 

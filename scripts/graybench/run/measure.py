@@ -98,7 +98,9 @@ def _first_look(offer: Offer) -> int:
     return offer.least if offer.delivers else min(offer.steps, 256 * offer.least)
 
 
-def _entrants(description: Description, guesses: Mapping[Offer, Guess], plan: Plan) -> Iterator[Entrant]:
+def _entrants(
+    description: Description, guesses: Mapping[Offer, Guess], plan: Plan
+) -> Iterator[Entrant]:
     def entrant(offer: Offer, heat: str, ceiling: str, weight: float) -> Entrant:
         guess = guesses[offer]
         weight *= plan.delivery_weight if offer.delivers else 1

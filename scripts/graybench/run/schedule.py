@@ -11,7 +11,7 @@ from graybench.run.bench import Offer, Turn
 from graybench.stats import MIN_REPETITIONS
 
 _SLICE_SECONDS = 0.0002  # short enough to fall between two bursts of a neighbour's work
-_THREADED_SLICE_SECONDS = 0.001  # long enough to hide sharing the work out
+_THREADED_SLICE_SECONDS = 0.0005  # long enough to hide sharing the work out
 _SLICES_A_TURN = 8
 _WARM_UP_SLICES = 4  # an Intel core is slow for a while after AVX-512
 _LONG_PASS_SECONDS = 0.005  # what came before such a pass is soon forgotten

@@ -21,7 +21,7 @@ class Plan:
 
 
 FULL = Plan("full", seconds=480, seconds_a_row=3, processes=48, delivery_weight=2)
-QUICK = Plan("quick", seconds=62, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
+QUICK = Plan("quick", seconds=58, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
 
 
 def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[Offer]:
