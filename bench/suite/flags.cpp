@@ -100,6 +100,7 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
   if (const std::string out = library_flag(words, "out").value_or("");
       !out.empty() && !lists_only_) {
     out_.emplace(out);
+    if (!out_->note().empty()) fmt::print(stderr, "bench_gray: note: {}\n", out_->note());
     results_ = File(memfd_create("results", MFD_CLOEXEC));
     if (results_.fd() < 0) throw_errno("cannot allocate", "memory for the results");
     out_flag += descriptor_path(results_.fd());

@@ -21,7 +21,7 @@ def call(*words, **options):
 
 def build(source, folder, *arguments):
     call("cmake", "-S", source, "-B", folder, *arguments)
-    call("cmake", "--build", folder, "--parallel", os.cpu_count())
+    call("cmake", "--build", folder, "--parallel", len(os.sched_getaffinity(0)))
 
 
 def copy_checkout(to):

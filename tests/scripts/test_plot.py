@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -109,6 +110,80 @@ def test_the_page_sorts_filters_and_fits_a_phone(drawn, tmp_path):
     assert seen["quickest"] == "parallel/simd/n:30/omp:2"
     assert seen["last_when_reversed"] == seen["quickest"]
     assert seen["found"] == ["walk/newcomer/n:30"] * 2
+
+
+def test_ranking_json_has_every_row_of_the_first_run_in_order(drawn):
+    ranking = json.loads((drawn / "ranking.json").read_text())
+    jobs = {job["key"]: job for job in ranking["jobs"]}
+    assert ranking["format_version"] == 1
+    assert jobs["walk"]["ceiling"] == "limit/store_l1"
+    assert [
+        (row["name"], row["rate"], row["relative"], row["share"], row["place"])
+        for row in jobs["walk"]["rows"]
+    ] == [
+        ("walk/simd/n:30", 18e9, 1, 0.9, 1),
+        ("walk/xor_autovec/n:30", 15e9, 0.833333, 0.75, 2),
+        ("walk/newcomer/n:30", 5e9, 0.277778, 0.25, 3),
+    ]
+    assert (jobs["subset_sum"]["ceiling"], jobs["subset_sum"]["rows"][0]["share"]) == (None, None)
+    (unsafe,) = jobs["write-pipe-block"]["unplaced"]
+    assert (unsafe["place"], unsafe["relative"]) == (None, 1.83333)
+    names = [row["name"] for job in jobs.values() for row in job["rows"] + job["unplaced"]]
+    every = {each["name"].removesuffix(WALL) for each in every_family()}
+    assert sorted(names) == sorted(name for name in every if not name.startswith("limit/"))
+
+
+def test_a_result_called_ranking_is_not_overwritten(tmp_path, capsys):
+    path = write_run(tmp_path / "ranking.json")
+    before = path.read_text()
+    assert graybench("plot", path, "--out", tmp_path) == 2
+    assert "would overwrite" in capsys.readouterr().err
+    assert path.read_text() == before
+
+
+def new_family(**changes):
+    job = {"key": "knit", "title": "Knit a <scarf>", "rows": "knit/{contestant}/n:{n}"}
+    job |= {"ceiling": "limit/wool", "billing": "headline", "n": 0, "threads": 1}
+    curve = {"file": "lengths", "title": "By length", "kind": "rate_by_size", "axis": "n"}
+    described = {"purl": "goes <back>", "limit/wool": "all the wool"}
+    family = {"name": "knit", "title": "Knitting", "lead": "Two needles.", "unit": "stitches"}
+    family |= {
+        "chart": "knit",
+        "jobs": [job],
+        "contestants": [{"name": k, "summary": v, "tag": ""} for k, v in described.items()],
+        "curves": [curve | {"jobs": ["knit"]}],
+        "ratios": [{"top": "knit/purl", "bottom": "knit/plain", "also_at_worst": False}],
+    }
+    return json.dumps([family | changes])
+
+
+def test_a_family_that_describes_itself_needs_nothing_here(tmp_path):
+    rates = {"knit/purl/n:4": 4, "knit/purl/n:8": 8, "knit/plain/n:8": 2, "limit/wool": 16}
+    rows = [each for name, rate in rates.items() for each in timed(name, rate)]
+    path = write_run(tmp_path / "r.json", rows, gray_families=new_family())
+    assert graybench("plot", path, "--out", tmp_path) == 0
+    summary = (tmp_path / "summary.md").read_text()
+    assert r"| Knit a \<scarf\>, n=8 | purl | 2.00 G stitches/s (1.99 to 2.01) | 50% (" in summary
+    assert "| knit/purl | knit/plain | 4.00x" in summary
+    assert sorted(each.stem for each in tmp_path.glob("*.svg")) == ["knit", "lengths"]
+    assert "<dd>goes &lt;back&gt;</dd>" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize("text", ["[", "[1]", new_family(chart="../x"), new_family(jobs=[{}])])
+def test_a_damaged_description_is_refused(tmp_path, capsys, text):
+    path = write_run(tmp_path / "r.json", gray_families=text)
+    assert graybench("plot", path, "--out", tmp_path / "out") == 2
+    assert "r.json: gray_families is damaged" in capsys.readouterr().err
+
+
+def test_a_result_file_of_the_first_release_is_ranked_as_it_was():
+    runs = runs_of([load(Path(__file__).with_name("release-1.0.json"))])
+    assert not runs[0].others
+    summary = publish.summary(runs)
+    assert "| Walk every state, n=30 | simd | 23.2 G states/s" in summary
+    assert re.search(r"every core, n=30, 2 threads \| simd \| 37.3 G states/s .*\| 80% ", summary)
+    assert re.search(r"pipe, n=24 \| vmsplice \| 9.80 GB/s .*\| 68% ", summary)
+    assert "medians of whole repetitions" in summary
 
 
 def test_many_thread_counts_become_lines():

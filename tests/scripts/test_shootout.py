@@ -1,14 +1,13 @@
 """Winners, ties, intervals and noise, on samples whose truth is known."""
 
-import numpy as np
 import pytest
 from documents import document, row
-from scipy.stats import mannwhitneyu
-from shootouts import CONTEXT, WALL, every_family, run_of, timed
+from shootouts import CONTEXT, STEADY, WALL, every_family, run_of, timed
 
+from graybench.ceilings import Ceilings
 from graybench.charts.colours import colour
 from graybench.loader import parse
-from graybench.shootout import estimates, wording
+from graybench.shootout import wording
 from graybench.shootout.jobs import contests
 from graybench.shootout.ratios import ratios
 from graybench.shootout.runs import runs_of
@@ -17,28 +16,7 @@ WIDE = (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3)
 
 
 def rankings(*rows):
-    return {contest.job.key: contest.rankings[0] for contest in contests([run_of(*rows)])}
-
-
-@pytest.mark.parametrize(
-    ("count", "low", "high"),
-    [(1, 1, 1), (5, 1, 5), (8, 1, 8), (9, 2, 8), (20, 6, 15), (100, 40, 61)],
-)
-def test_the_interval_of_a_median_has_the_ranks_of_the_sign_test(count, low, high):
-    interval = estimates.centre(range(count, 0, -1))
-    assert (interval.low, interval.value, interval.high) == (low, (count + 1) / 2, high)
-
-
-def test_ties_agree_with_an_exact_u_test():
-    random = np.random.default_rng(1)
-    outcomes = set()
-    for _ in range(200):
-        pair = [random.lognormal(mean, 0.3, 7) for mean in (0, 0.3)]
-        slower, faster = sorted(pair, key=np.median)
-        tie = mannwhitneyu(faster, slower, alternative="greater", method="exact").pvalue > 0.025
-        assert estimates.is_tie(faster, slower) == tie
-        outcomes.add(tie)
-    assert outcomes == {True, False}
+    return {contest.heat.key: contest.rankings[0] for contest in contests([run_of(*rows)])}
 
 
 @pytest.mark.parametrize(
@@ -73,10 +51,47 @@ def test_a_row_of_another_size_is_marked_and_cannot_win():
     assert wording.winners(ranking) == "a"
 
 
+def test_a_slower_row_never_ties_where_a_faster_one_has_lost():
+    rates = [("a", 10, STEADY), ("b", 9.5, STEADY), ("c", 9, WIDE), ("d", 3, STEADY)]
+    ranking = rankings(*(timed(f"walk/{name}/n:20", *rest) for name, *rest in rates))["walk"]
+    assert [wording.place(ranking, each) for each in ranking.standings] == ["1=", "1=", "1=", "2"]
+
+
+def test_the_control_gives_the_resolution_and_is_no_contestant():
+    twice = timed("walk/a/n:20", 10, (1, 0.99, 0.98, 0.7, 0.5), disturbed=0.5, control=1.01)
+    ranking = rankings(twice, timed("walk/b/n:20", 5, (1, 1, 1, 1, 1), disturbed=0.3))["walk"]
+    assert [(each.rate.value, each.place) for each in ranking.standings] == [
+        (pytest.approx(2.5e9), 1),
+        (pytest.approx(1.25e9), 2),
+    ]
+    assert ranking.control.standing.place == 1
+    assert ranking.control.resolution == pytest.approx(1 - 0.98 / 1.01)
+
+
+def test_a_control_that_differs_from_its_twin_does_not_share_its_place():
+    ranking = rankings(timed("walk/a/n:20", 10, control=1.2))["walk"]
+    assert (ranking.standings[0].place, ranking.control.standing.place) == (1, 2)
+
+
+def test_a_search_is_ranked_by_its_time_to_the_answer():
+    credited = row("search/a/n:4", 2000, items_per_second=1e12)
+    ranking = rankings([credited, row("search/b/n:4", 1000, items_per_second=1)])["search-4"]
+    assert wording.winners(ranking) == "b"
+    assert wording.rate(ranking.winners[0].rate.value, ranking.unit) == "1 us"
+
+
+def test_the_report_compare_and_the_history_agree_on_a_share():
+    run = run_of(every_family())
+    name = f"parallel/simd/n:30/omp:2{WALL}"
+    share = Ceilings(run.results).share(run.results.benchmarks[name])
+    assert share == rankings(every_family())["parallel"].winners[0].share
+    assert share.value == pytest.approx(133 / 160)
+
+
 def test_rates_are_by_real_time_whichever_clock_the_row_has():
     times = {"real_time": 200.0, "cpu_time": 100.0, "bytes_per_second": 8e9}
     run = run_of([row("encode/a/n:30", **times), row(f"emit/a/null/n:30{WALL}", **times)])
-    assert [each.rate.value for each in run.rows] == pytest.approx([4e9, 8e9])
+    assert [each.rate.value for each in run.rows.values()] == pytest.approx([4e9, 8e9])
 
 
 def test_shares_are_of_the_right_ceiling():

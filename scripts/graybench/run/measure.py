@@ -22,7 +22,6 @@ _LEAST_TIMING_SHARE = 0.4  # of the plan's time, however long verifying took
 @dataclass(frozen=True)
 class Timed:
     process: int
-    round: int
     taken: Taken
 
 
@@ -62,7 +61,7 @@ def measure(
     with status_line() as show:
         progress = Progress(show)
         lanes = [[o for o in offers if o.wall_clock == wall] for wall in (False, True)]
-        bench.verify(lanes, lambda done: progress.say(f"verified {done} of {len(offers)} rows"))
+        bench.verify([lane for lane in lanes if lane], lambda done: progress.say(f"verified {done} of {len(offers)} rows"))
         progress.say("sizing the slices")
         entrants = list(_entrants(description, _survey(bench, offers), plan))
         left = max(plan.seconds - progress.seconds, _LEAST_TIMING_SHARE * plan.seconds)
@@ -71,8 +70,8 @@ def measure(
         for number, batch in enumerate(batches):
             progress.say(f"timing, in process {number + 1} of {len(batches)}")
             results = bench.take([turn for _, _, turn in batch])
-            for (at, entrant, _), taken in zip(batch, results, strict=True):
-                timings[entrant].append(Timed(number, at, taken))
+            for (_, entrant, _), taken in zip(batch, results, strict=True):
+                timings[entrant].append(Timed(number, taken))
     return timings
 
 

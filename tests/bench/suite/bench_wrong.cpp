@@ -1,5 +1,6 @@
 // bench_gray with contestants that are wrong on purpose, each in one small way.
 #include <array>
+#include <atomic>
 
 #include "gray/core.hpp"
 #include "gray/error.hpp"
@@ -33,10 +34,27 @@ void fail_later(int n, Ranks ranks, Sink& sink) {
   walk_by<right>(n, ranks, sink);
 }
 
+// Whatever the buffer held stands in for the first block.
+void skip_first_block(int n, Ranks ranks, Sink& sink) {
+  sink.push(block_size(n));
+  walk_by<right>(n, {ranks.first + block_size(n), ranks.end}, sink);
+}
+
+// Right for the one walk that is verified, and `Later` after it.
+template <void (*Later)(int, Ranks, Sink&)>
+void right_once(int n, Ranks ranks, Sink& sink) {
+  static std::atomic<Rank> made = 0;
+  made.fetch_add(ranks.size()) < state_count(n) ? walk_by<right>(n, ranks, sink)
+                                                : Later(n, ranks, sink);
+}
+
 constexpr std::array wrong_strategies{
     Strategy{"right", "", walk_by<right>, true}, Strategy{"swapped", "", walk_by<swapped>, true},
     Strategy{"short", "", stop_early, true},     Strategy{"idle", "", store_nothing, true},
     Strategy{"flaky", "", fail_later, true},
+    Strategy{"gappy", "", skip_first_block, true},
+    Strategy{"lazy", "", right_once<store_nothing>, true},
+    Strategy{"hasty", "", right_once<stop_early>, true},
 };
 
 StateEncoder backwards(Spelling spelling) {
@@ -44,30 +62,52 @@ StateEncoder backwards(Spelling spelling) {
   return find_named(encoders(), "lut", "encoder").from_states(spelling);
 }
 
-constexpr std::array wrong_encoders{Encoder{"backwards", "", backwards}};
+StateEncoder spell_once(Spelling spelling) {
+  static int made = 0;
+  if (++made == 1) return find_named(encoders(), "lut", "encoder").from_states(spelling);
+  return [spelling](std::span<const State> states, char* out) {
+    return out + states.size() * spelling.line_bytes();
+  };
+}
 
-// Changes one byte of each loan, and so keeps the count right.
-class Smudger final : public Writer {
+constexpr std::array wrong_encoders{Encoder{"backwards", "", backwards},
+                                    Encoder{"lazy", "", spell_once}};
+
+// Writes as `write` does, once `Spoil` has been at each loan. The count stays right.
+template <void (*Spoil)(std::span<char> text, bool first_output)>
+class Spoiler final : public Writer {
  public:
-  explicit Smudger(const Destination& to) : inner_(open_writer("write", to).writer) {}
+  explicit Spoiler(const Destination& to) : inner_(open_writer("write", to).writer) {}
 
   std::span<char> acquire(std::size_t wanted) override { return loan_ = inner_->acquire(wanted); }
   void commit(std::size_t used) override {
-    loan_[0] = '?';
+    Spoil(loan_.first(used), first_output);
     inner_->commit(used);
   }
-  void finish() override { inner_->finish(); }
+  void finish() override {
+    inner_->finish();
+    first_output = false;
+  }
 
  private:
+  static inline bool first_output = true;
   std::unique_ptr<Writer> inner_;
   std::span<char> loan_;
 };
 
-std::unique_ptr<Writer> open_smudger(const Destination& to, const WriterOptions& /*options*/) {
-  return std::make_unique<Smudger>(to);
+void smudge(std::span<char> text, bool /*first_output*/) { text[0] = '?'; }
+
+void blank_later(std::span<char> text, bool first_output) {
+  if (!first_output) std::fill(text.begin(), text.end(), ' ');
 }
 
-constexpr std::array wrong_writers{WriterKind{"smudge", "", open_smudger}};
+template <class Class>
+std::unique_ptr<Writer> open_wrong(const Destination& to, const WriterOptions& /*options*/) {
+  return std::make_unique<Class>(to);
+}
+
+constexpr std::array wrong_writers{WriterKind{"smudge", "", open_wrong<Spoiler<smudge>>},
+                                   WriterKind{"lazy", "", open_wrong<Spoiler<blank_later>>}};
 
 }  // namespace
 }  // namespace gray

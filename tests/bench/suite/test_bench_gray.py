@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import resource
 import signal
@@ -54,6 +55,7 @@ def test_every_contestant_has_its_rows(run, gray):
             assert {form.format(line.split()[0]) for form in forms} <= names
     assert {"parallel/simd/n:13/omp:1", "write/write/pipe/block/n:13/buf:4096"} <= names
     assert {"limit/store_l1", "limit/store_l2", "limit/pipe", "limit/file"} <= names
+    assert "limit/line_feed" in names
 
 
 def test_rows_count_their_work(run):
@@ -134,6 +136,7 @@ def test_bad_usage_leaves_the_output_file_alone(bench_gray, tmp_path, word, caus
         ("walk/(right|swapped)", "walk/swapped/n:16 failed: wrong result: the state at rank 40000"),
         ("walk/short", "61440 states, not 65536"),
         ("walk/flaky", "it broke down"),
+        ("walk/(right|gappy)", "walk/gappy/n:16 failed: wrong result: the state at rank 0"),
         ("table/swapped", "rank 40000"),
         ("table/(right|idle)", "table/idle/n:16 failed"),
         ("parallel/swapped", "rank 40000"),
@@ -155,6 +158,68 @@ def test_a_wrong_contestant_fails_the_run(bench_wrong, tmp_path, rows, cause):
     assert result.returncode == 2
     assert cause in result.stderr.decode()
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *(f"{family}/{way}/n:16" for family in ("walk", "table") for way in ("lazy", "hasty")),
+        "parallel/lazy/n:16/omp:1",
+        "parallel/hasty/n:16/omp:1",
+        "encode/lazy/n:16",
+        "emit/lazy/pipe/n:16",
+        *(f"write/lazy/{sink}/block/n:16" for sink in ("pipe", "file", "synced")),
+    ],
+)
+def test_a_contestant_that_skips_work_only_when_timed_is_caught(bench_wrong, tmp_path, row):
+    (name,) = bench_wrong.output(
+        "--gray_n=16", "--benchmark_list_tests", f"--benchmark_filter=^{row}"
+    ).split()
+    turns = tmp_path / "turns"
+    turns.write_bytes(b"verify %s\ntime %s 0 0 65536 65536\n" % (name, name))
+    in_turns = bench_wrong("--gray_n=16", f"--gray_turns={turns}", cwd=tmp_path)
+    assert in_turns.stdout == b"{}\n"  # it passed verification
+    whole = bench_wrong(ONCE, "--gray_n=16", f"--benchmark_filter=^{row}", cwd=tmp_path)
+    for result in (in_turns, whole):
+        assert result.returncode == 2
+        assert f"{row} failed: wrong result" in result.stderr.decode()
+
+
+@pytest.mark.parametrize(
+    ("variable", "value"), [("OMP_DYNAMIC", "true"), ("OMP_MAX_ACTIVE_LEVELS", "0")]
+)
+def test_a_row_that_may_not_get_its_threads_is_unavailable(bench_gray, variable, value):
+    env = os.environ | {"OMP_NUM_THREADS": "2", variable: value}
+    result = bench_gray("--benchmark_list_tests", env=env)
+    for row in ("parallel/simd/n:24/omp:2", "search/openmp/n:4", "limit/store_l1/omp:2"):
+        assert re.search(f"unavailable: {row}{SUFFIX}: .*{variable}", result.stderr.decode())
+        assert row not in result.stdout.decode()
+    assert b"parallel/simd/n:24/omp:1" in result.stdout
+
+
+@pytest.mark.parametrize("value", ["OFF", "off", "False", "NO", "n", "F", "0", "-"])
+def test_every_spelling_of_not_listing_keeps_the_results(bench_gray, tmp_path, value):
+    out = tmp_path / "result.json"
+    words = [ONCE, "--benchmark_filter=^walk/xor/n:4$", f"--benchmark_out={out}"]
+    for more, env in [([f"--benchmark_list_tests={value}"], {}), ([], {"BENCHMARK_LIST_TESTS": value})]:
+        bench_gray.output(*words, *more, env=os.environ | env)
+        assert len(json.loads(out.read_text())["benchmarks"]) == 1
+        out.unlink()
+
+
+@pytest.mark.parametrize("value", ["", "ON", "nope", "00", "y"])
+def test_every_spelling_of_listing_leaves_the_results(bench_gray, tmp_path, value):
+    out = tmp_path / "result.json"
+    words = ["--benchmark_filter=^walk/xor/n:4$", f"--benchmark_out={out}"]
+    assert bench_gray.output(*words, f"--benchmark_list_tests={value}") == b"walk/xor/n:4\n"
+    assert not out.exists()
+
+
+def test_the_description_goes_to_json_and_not_to_the_terminal(bench_gray, run):
+    assert "walk" in [family["name"] for family in json.loads(run["context"]["gray_families"])]
+    result = bench_gray(ONCE, "--benchmark_filter=^walk/xor/n:4$", "--benchmark_out=/dev/null")
+    assert result.returncode == 0
+    assert b"gray_families" not in result.stdout + result.stderr
 
 
 def test_the_right_contestant_passes_the_same_harness(bench_wrong):

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 
 def rows(bench_gray, family, sizes):
     words = [f"--benchmark_filter=^{family}/", f"--gray_n={sizes}", "--benchmark_min_time=0.001"]
@@ -24,3 +26,8 @@ def test_search_rows_count_nodes_and_keep_to_their_limit(bench_gray):
     )
     assert plain > pruning > symmetry == openmp > 0
     assert not found
+
+
+def test_a_search_is_credited_with_its_answer_and_not_with_walks(bench_gray):
+    row = rows(bench_gray, "search", "4")["symmetry", 4]
+    assert row["items_per_second"] * row["cpu_time"] == pytest.approx(1e9)

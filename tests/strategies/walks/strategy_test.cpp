@@ -123,6 +123,18 @@ TEST_P(EveryStrategy, RefusesWhatIsOutsideTheWalk) {
 
 INSTANTIATE_TEST_SUITE_P(List, EveryStrategy, places_in<strategies>(), name_in<strategies>);
 
+TEST(WalkInParallel, WalksARangeOfWholeBlocksAndNoOther) {
+  const Ranks ranks{3 * block_states, 200 * block_states};
+  std::vector<std::atomic<int>> visits(256);
+  const auto count = [&visits](Rank rank, std::span<const State> block) {
+    EXPECT_EQ(block.front(), rank ^ rank >> 1);
+    ++visits[rank / block_states];
+  };
+  walk_in_parallel(strategies().front(), 20, ranks, 3, count);
+  for (int block = 0; block < 256; ++block) EXPECT_EQ(visits[block], block >= 3 && block < 200);
+  EXPECT_THROW(walk_in_parallel(strategies().front(), 20, {1, 4096}, 3, count), Error);
+}
+
 TEST(WalkInParallel, CarriesAnExceptionOutOfTheThreads) {
   const auto fail = [](Rank rank, std::span<const State> /*block*/) {
     if (rank == 8192) throw Error("stop");

@@ -1,0 +1,66 @@
+"""bench_gray's turns: slices add up to the work that was asked for, in every family."""
+
+import json
+
+import pytest
+from walks import assert_refused
+
+WALL = "/process_time/real_time"
+
+
+def take(bench_gray, folder, *lines, n=16):
+    (folder / "turns").write_text("\n".join(lines))
+    return bench_gray(f"--gray_n={n}", f"--gray_turns={folder / 'turns'}", cwd=folder)
+
+
+def slices(result):
+    assert result.returncode == 0, result.stderr
+    return [json.loads(line)["slices"] for line in result.stdout.splitlines()]
+
+
+def test_every_row_does_the_second_half_of_its_work_and_all_of_it_again(bench_gray, tmp_path):
+    context = json.loads(bench_gray.output("--gray_n=16", "--gray_describe"))["context"]
+    rows = [row for row in json.loads(context["gray_rows"]) if not row["unavailable"]]
+    lines, wanted = [], []
+    for row in rows:
+        steps, least = row["steps"], row["least"]
+        if row["delivers"] or row["name"].startswith("limit/"):
+            first, end, size = steps - least, steps, least
+        else:
+            first, end, size = (steps // 2 if row["seeks"] else 0), 2 * steps, max(least, steps // 4)
+        first -= first % size
+        if not row["means"]:
+            lines.append(f"time {row['name']} 0 {first} {end} {size}")
+            wanted.append(end - first)
+    taken = slices(take(bench_gray, tmp_path, *lines))
+    assert [sum(steps for _, steps, _ in each) for each in taken] == wanted
+
+
+@pytest.mark.parametrize("name", ["walk/ruler/n:16", "walk/dfs/n:16", f"emit/dfs/null/n:16{WALL}"])
+def test_a_walk_is_cut_alike_whether_or_not_it_can_seek(bench_gray, tmp_path, name):
+    (taken,) = slices(take(bench_gray, tmp_path, f"time {name} 0 0 65536 8192"))
+    assert [steps for _, steps, _ in taken] == [8192] * 8
+    assert [kind for kind, _, _ in taken] == [64, 0, 1, 0, 2, 0, 1, -1]
+
+
+def test_the_stretches_of_a_long_walk_are_of_different_kinds(bench_gray, tmp_path):
+    (taken,) = slices(take(bench_gray, tmp_path, f"time walk/simd/n:24 0 0 {2**24} 4096", n=24))
+    assert len({kind for kind, _, _ in taken[1:-1:2]}) == 4
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ("verify nothing", "there is no row 'nothing'"),
+        ("dance walk/xor/n:16", "no turn"),
+        ("time walk/xor/n:16 0 0", "no turn"),
+        ("time walk/xor/n:16 0 0 8192 0", "no turn"),
+        ("time walk/xor/n:16 0 0 8192 16", "no turn"),
+        ("time walk/xor/n:16 0 100 8192 4096", "no turn"),
+        ("time walk/dfs/n:16 0 4096 65536 4096", "no turn"),
+        (f"time write/write/pipe/block/n:16{WALL} 0 0 131072 65536", "no turn"),
+        (f"time write/mmap/pipe/block/n:16{WALL} 0 0 65536 65536", "not a regular file"),
+    ],
+)
+def test_a_turn_that_cannot_be_taken_is_refused(bench_gray, tmp_path, line, cause):
+    assert_refused(take(bench_gray, tmp_path, line), cause)
