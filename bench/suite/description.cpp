@@ -19,10 +19,11 @@ std::string json(const std::string& text) { return fmt::format("{:?}", text); }
 
 std::string json(const Job& job) {
   constexpr std::array billings{"minor", "shown", "headline", "overview"};
-  return fmt::format(
-      R"({{"key":{:?},"title":{:?},"rows":{:?},"ceiling":{:?},"billing":"{}","n":{},"threads":{}}})",
-      job.key, job.title, job.rows, job.ceiling, billings.at(static_cast<int>(job.billing)), job.n,
-      job.threads);
+  return fmt::format(R"({{"key":{:?},"title":{:?},"rows":{:?},"ceiling":{:?},"billing":"{}",)"
+                     R"("n":{},"threads":{},"ceiling_from":{}}})",
+                     job.key, job.title, job.rows, job.ceiling,
+                     billings.at(static_cast<int>(job.billing)), job.n, job.threads,
+                     job.ceiling_from);
 }
 
 std::string json(const Contestant& contestant) {

@@ -47,6 +47,7 @@ struct Job {
   Billing billing = Billing::headline;
   int n = 0;        ///< The size to show. By default the largest that half the contestants reach.
   int threads = 1;  ///< That every row of the job has.
+  int ceiling_from = 0;  ///< The least size that the ceiling bounds.
 };
 
 struct Contestant {

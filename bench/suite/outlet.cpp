@@ -9,6 +9,7 @@
 #include <csignal>
 #include <future>
 #include <optional>
+#include <tuple>
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
@@ -86,24 +87,32 @@ class PipeReader {
     team_.spread(pid_ == 0 ? 1 : 0);
     if (pid_ == 0) {
       pipe.abandon();
-      _exit(read_all(pipe.reading.fd(), bytes, belongs) ? 0 : 1);
+      tell(true);
+      tell(read_all(pipe.reading.fd(), bytes, belongs));
+      _exit(0);
     }
     pipe.reading = File();
+    news_.writing = File();
+    hear();
   }
   PipeReader(const PipeReader&) = delete;
   PipeReader& operator=(const PipeReader&) = delete;
   ~PipeReader() {
     pipe_.abandon();
-    if (pid_ > 0) got_everything();
+    waitpid(pid_, nullptr, 0);
   }
 
-  bool got_everything() {
-    int status = 1;
-    waitpid(std::exchange(pid_, 0), &status, 0);
-    return status == 0;
-  }
+  bool got_everything() const { return hear(); }
 
  private:
+  // It says when it is ready and when it is done, so that neither its start nor its exit is timed.
+  void tell(bool good) const { std::ignore = write(news_.writing.fd(), good ? "y" : "n", 1); }
+  bool hear() const {
+    char news = 'n';
+    read_some(news_.reading.fd(), "the pipe's reader", {&news, 1});
+    return news == 'y';
+  }
+
   static bool read_all(int fd, std::uint64_t bytes, const Belongs& belongs) {
     alignas(4096) static std::array<char, read_bytes> buffer;
     std::uint64_t total = 0;
@@ -118,6 +127,7 @@ class PipeReader {
   }
 
   Opened& pipe_;
+  Pipe news_;
   Team team_;
   pid_t pid_;
 };

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gray/error.hpp"
 #include "suite/reference.hpp"
 
 namespace gray::suite {
@@ -29,25 +30,41 @@ class Witness final : public Writer {
   std::span<char> loan_;
 };
 
-// Tells the stopwatch of the lines that pass.
+// Stands before /dev/null, which can show nothing: tells the stopwatch of the lines that pass, and
+// looks at one now and then.
 class Meter final : public Writer {
  public:
-  Meter(Writer& writer, std::size_t line_bytes, Stopwatch& watch)
-      : writer_(writer), line_bytes_(line_bytes), watch_(watch) {}
+  Meter(Writer& writer, int n, Ranks lines, Stopwatch& watch)
+      : writer_(writer), n_(n), lines_(lines), rank_(lines.first), watch_(watch) {}
 
-  std::span<char> acquire(std::size_t wanted) override { return writer_.acquire(wanted); }
+  std::span<char> acquire(std::size_t wanted) override { return loan_ = writer_.acquire(wanted); }
   void commit(std::size_t used) override {
+    constexpr int loans_a_look = 64;
+    const std::uint32_t line_bytes = n_ + 1;  // narrow, since a 64-bit division can be slow
+    if (loans_++ % loans_a_look == 0 && used != 0) expect_line(loan_.first(line_bytes));
     writer_.commit(used);
-    lines_ += static_cast<std::uint32_t>(used) / line_bytes_;
-    watch_.reached(lines_);
+    rank_ += static_cast<std::uint32_t>(used) / line_bytes;
+    watch_.reached(rank_);
   }
-  void finish() override { writer_.finish(); }
+  void finish() override {
+    expect_end(lines_, rank_);
+    writer_.finish();
+  }
 
  private:
+  void expect_line(std::span<const char> line) const {
+    if (!is_walk_text(n_, rank_ * line.size(), line)) {
+      throw Error(fmt::format("wrong result: line {} differs", rank_ + 1));
+    }
+  }
+
   Writer& writer_;
-  std::uint32_t line_bytes_;  // narrow, since a 64-bit division is slow on some CPUs
+  int n_;
+  Ranks lines_;
+  Rank rank_;
   Stopwatch& watch_;
-  Rank lines_ = 0;
+  std::span<char> loan_;
+  std::uint64_t loans_ = 0;
 };
 
 // The last slice has the closing line.
@@ -103,12 +120,12 @@ void verify_output(const OutputJob& job, WriterOptions options) {
 
 void Discard::append(std::span<const char> text) { bytes += text.size(); }
 
-Feed emitting(const Emission& emission) {
-  return [emission](Ranks lines, Writer& writer, Stopwatch& watch) {
+Feed emitting(const Emission& emission, Outlet::Kind sink) {
+  return [emission, sink](Ranks lines, Writer& writer, Stopwatch& watch) {
     Emission part = emission;
     part.ranks = lines;
-    Meter meter(writer, part.spelling.line_bytes(), watch);
-    emit(part, watch.listens() ? meter : writer);
+    Meter meter(writer, part.spelling.n, lines, watch);
+    emit(part, sink == Outlet::Kind::null && part.threads == 1 ? meter : writer);
   };
 }
 

@@ -11,7 +11,7 @@ namespace gray::suite {
 using Feed = std::function<void(Ranks lines, Writer&, Stopwatch&)>;
 
 /// The feed that is gray::emit.
-Feed emitting(const Emission& emission);
+Feed emitting(const Emission& emission, Outlet::Kind sink);
 
 struct OutputJob {
   int n;

@@ -64,6 +64,7 @@ class Entry {
     try {
       const std::unique_ptr<Work> work = row_.start();
       time_whole(state, row_, *work);
+      if (!row_.means.empty()) rest_threads();  // the one that was picked may have had some
       state.SetLabel(row_.label + work->label());
       for (const auto& [name, value] : work->counters()) state.counters[name] = value;
     } catch (const std::exception& error) {

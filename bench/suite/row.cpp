@@ -23,14 +23,21 @@ class Fastest {
  public:
   explicit Fastest(Rows means) : means_(std::move(means)) {}
 
-  void require() const {
-    if (!std::all_of(means_.begin(), means_.end(), is_unavailable)) return;
-    throw Unavailable(means_.front().obstacle().value_or("it has no means"));
+  /// Keeps the means that can run here. Call it before row().
+  void require() {
+    std::optional<std::string> obstacle;
+    Rows usable;
+    for (const Row& row : means_) {
+      obstacle = row.obstacle();
+      if (!obstacle) usable.push_back(row);
+    }
+    if (usable.empty()) throw Unavailable(obstacle.value_or(""));
+    means_ = std::move(usable);
+    fastest_ = nullptr;
   }
 
   const Row& row() {
     if (fastest_ != nullptr) return *fastest_;
-    std::erase_if(means_, is_unavailable);
     Duration best = Duration::max();
     for (std::size_t turn = 0; turn < 3 * means_.size(); ++turn) {
       const Row& row = means_[turn % means_.size()];
@@ -43,8 +50,6 @@ class Fastest {
   }
 
  private:
-  static bool is_unavailable(const Row& row) { return row.obstacle().has_value(); }
-
   Rows means_;
   const Row* fastest_ = nullptr;
 };

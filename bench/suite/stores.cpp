@@ -1,5 +1,9 @@
 #include "suite/stores.hpp"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "gray/error.hpp"
@@ -73,6 +77,12 @@ void stream_copy(std::span<const State> from, State* to) {
 }
 
 void finish_streaming() { hwy::FlushStream(); }
+
+Rank cache_flushing_states() {
+  static const auto l3_bytes =
+      static_cast<std::size_t>(std::max(sysconf(_SC_LEVEL3_CACHE_SIZE), 0L));
+  return std::clamp(std::bit_ceil(l3_bytes), 64 * mib, 256 * mib) / sizeof(State);
+}
 
 std::span<State> shared_table(Rank states) {
   static std::optional<Pages> pages;

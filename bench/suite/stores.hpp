@@ -27,7 +27,7 @@ void finish_streaming();
 std::span<State> shared_table(Rank states);
 
 /// Stores of this many states push all that came before them out of the caches.
-inline constexpr Rank cache_flushing_states = 64 * mib / sizeof(State);
+Rank cache_flushing_states();
 
 /// Calls `visit(index)` for one state in each page of that part of a table.
 template <class Visit>

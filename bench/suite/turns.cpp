@@ -7,6 +7,7 @@
 #include <ctime>
 #include <fstream>
 #include <iostream>
+#include <set>
 #include <sstream>
 
 #include "gray/error.hpp"
@@ -15,6 +16,7 @@ namespace gray::suite {
 namespace {
 
 constexpr Rank most_slices = 1 << 22;
+constexpr int kinds_a_stretch = 100;
 
 struct Turn {
   Ranks steps;
@@ -43,7 +45,8 @@ int kind_of(const Slicing& slicing, Ranks steps, Rank slice) {
   if (steps.end == slicing.steps) return -1;
   // A long walk may also slow down as it goes, so its stretches are kept apart.
   const Rank stretch = std::max(slicing.steps / 8, 1024 * slice);
-  return static_cast<int>(steps.first / stretch) * 100 + std::countr_zero(steps.first / slice);
+  const int highest_flip = std::countr_zero(steps.first / slice);  // 64 for the first slice
+  return static_cast<int>(steps.first / stretch) * kinds_a_stretch + highest_flip;
 }
 
 // The part of the work that the turn does last, counted from the work's own start.
@@ -91,73 +94,75 @@ std::string time_turn(const Row& row, Work& work, const Turn& turn) {
                      fmt::join(slices, ","));
 }
 
-class Runner {
- public:
-  explicit Runner(std::span<const Family> families) {
-    for (const Family& family : families) {
-      for (const Row& row : family.rows) rows_[row.full_name()] = &row;
-    }
-  }
-
-  void carry_out(const std::string& line) {
-    std::istringstream words(line);
-    std::string verb;
-    std::string name;
-    words >> verb >> name;
-    if (!rows_.contains(name)) throw Error(fmt::format("there is no row {}", quote(name)));
-    const Row& row = *rows_[name];
-    int copy = 0;
-    Turn turn;
-    words >> copy >> turn.steps.first >> turn.steps.end >> turn.slice;
-    if (verb != "verify" && !(verb == "time" && words && fits(row, turn))) {
-      throw Error(fmt::format("{} is no turn that this row can take", quote(line)));
-    }
-    try {
-      verb == "verify" ? verify(row) : time(row, copy, turn);
-    } catch (const std::exception& error) {
-      throw Error(fmt::format("{} failed: {}", row.name, error.what()));
-    }
-  }
-
-  void print_results() {
-    if (!(std::cout << std::exchange(results_, {}) << std::flush)) {
-      throw Error("cannot write to standard output");
-    }
-  }
-
- private:
-  void verify(const Row& row) {
-    if (const auto obstacle = row.obstacle()) throw Unavailable(*obstacle);
-    const ThreadsAwake threads(row);
-    row.verify();
-    results_ += "{}\n";
-    print_results();  // at once, to show progress
-  }
-
-  // Results wait in memory, so that no write of theirs comes between two turns.
-  void time(const Row& row, int copy, const Turn& turn) {
-    std::unique_ptr<Work>& work = works_[{&row, copy}];
-    if (!work) {
-      if (const auto obstacle = row.obstacle()) throw Unavailable(*obstacle);
-      work = row.start();
-    }
-    results_ += time_turn(row, *work, turn) + "\n";
-  }
-
-  std::map<std::string, const Row*> rows_;
-  std::map<std::pair<const Row*, int>, std::unique_ptr<Work>> works_;
-  std::string results_;
+struct Order {
+  const Row* row;
+  int copy = 0;
+  std::optional<Turn> turn{};  // none to verify
 };
+
+Order parse_order(const std::string& line, const std::map<std::string, const Row*>& rows) {
+  std::istringstream words(line);
+  std::string verb;
+  std::string name;
+  words >> verb >> name;
+  if (!rows.contains(name)) throw Error(fmt::format("there is no row {}", quote(name)));
+  Order order{rows.at(name)};
+  if (verb == "verify") return order;
+  Turn& turn = order.turn.emplace();
+  words >> order.copy >> turn.steps.first >> turn.steps.end >> turn.slice;
+  if (verb != "time" || !words || !fits(*order.row, turn)) {
+    throw Error(fmt::format("{} is no turn that this row can take", quote(line)));
+  }
+  return order;
+}
+
+// Rows are asked whether they can run before any has, or the memory that they share would count
+// against them.
+std::vector<Order> read_orders(const std::string& path, std::span<const Family> families) {
+  std::map<std::string, const Row*> rows;
+  for (const Family& family : families) {
+    for (const Row& row : family.rows) rows[row.full_name()] = &row;
+  }
+  std::ifstream file(path);
+  if (!file) throw_errno("cannot read", path);
+  std::vector<Order> orders;
+  std::set<const Row*> asked;
+  for (std::string line; std::getline(file >> std::ws, line);) {
+    const Row& row = *orders.emplace_back(parse_order(line, rows)).row;
+    if (!asked.insert(&row).second) continue;
+    if (const auto obstacle = row.obstacle()) {
+      throw Error(fmt::format("{} is unavailable: {}", row.name, *obstacle));
+    }
+  }
+  if (file.bad()) throw_errno("cannot read", path);
+  return orders;
+}
+
+void print(std::string_view text) {
+  if (!(std::cout << text << std::flush)) throw Error("cannot write to standard output");
+}
 
 }  // namespace
 
 void take_turns(const std::string& path, std::span<const Family> families) {
-  std::ifstream file(path);
-  if (!file) throw_errno("cannot read", path);
-  Runner runner(families);
-  for (std::string line; std::getline(file >> std::ws, line);) runner.carry_out(line);
-  if (file.bad()) throw_errno("cannot read", path);
-  runner.print_results();
+  std::map<std::pair<const Row*, int>, std::unique_ptr<Work>> works;
+  std::string results;  // they wait, so that no write of theirs comes between two turns
+  for (const auto& [row, copy, turn] : read_orders(path, families)) {
+    try {
+      if (turn) {
+        std::unique_ptr<Work>& work = works[{row, copy}];
+        if (!work) work = row->start();
+        results += time_turn(*row, *work, *turn) + "\n";
+      } else {
+        const ThreadsAwake threads(*row);
+        row->verify();
+        print(std::exchange(results, {}) + "{}\n");  // at once, to show progress
+      }
+    } catch (const std::exception& error) {
+      throw Error(fmt::format("{} failed: {}", row->name, error.what()));
+    }
+  }
+  print(results);
 }
 
 }  // namespace gray::suite

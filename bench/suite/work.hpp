@@ -35,8 +35,6 @@ class Stopwatch {
       cut(step);
     }
   }
-  /// Whether reached() has anything to do.
-  bool listens() const { return next_cut_ != never; }
   /// Ends the work that was announced.
   void finish() { lap(left_.end); }
 

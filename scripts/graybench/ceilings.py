@@ -18,8 +18,7 @@ def rates(benchmark: Benchmark, unit: str) -> Rates:
         for point in benchmark.points
         if point.real_time > 0
     )
-    undisturbed = "disturbed" in benchmark.points[0].counters
-    return Rates([rate for rate in every if rate > 0], undisturbed)
+    return Rates([rate for rate in every if rate > 0], benchmark.undisturbed)
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,10 @@ class Ceilings:
     def over(self, row: Benchmark) -> Ceiling | None:
         """The row's ceiling, if it has one and that was measured."""
         entry = self._catalogue.entry(row.name)
-        limit = self._measured.get(entry.job.ceiling) if entry else None
-        if not entry or not limit or not rates(limit, entry.family.unit):
+        if not entry or entry.n < entry.job.ceiling_from:
+            return None
+        limit = self._measured.get(entry.job.ceiling)
+        if not limit or not rates(limit, entry.family.unit):
             return None
         return Ceiling(limit, entry.job.ceiling_copies)
 

@@ -41,6 +41,7 @@ class Job:
     billing: Billing
     n: int
     threads: int
+    ceiling_from: int
     ceiling_copies: int  # for files that have no ceiling on that many threads
 
     @cached_property
@@ -207,8 +208,9 @@ def _family(record: Any) -> Family:
 def _job(record: Any) -> Job:
     key, title, rows, ceiling = _texts(record, "key", "title", "rows", "ceiling")
     billing = Billing[record["billing"].upper()]
-    n, threads, copies = record["n"], record["threads"], record.get("ceiling_copies", 1)
-    return Job(key, title, rows, ceiling, billing, int(n), int(threads), max(1, int(copies)))
+    n, threads, least = (int(record.get(key, 0)) for key in ("n", "threads", "ceiling_from"))
+    copies = int(record.get("ceiling_copies", 1))
+    return Job(key, title, rows, ceiling, billing, n, max(1, threads), least, max(1, copies))
 
 
 def _curve(record: Any) -> Curve:

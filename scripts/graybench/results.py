@@ -96,13 +96,18 @@ class Benchmark:
         centres = [self.aggregates[key] for key in ("median", "mean") if key in self.aggregates]
         return self.samples or tuple(centres[:1])
 
+    @property
+    def undisturbed(self) -> bool:
+        """Whether its repetitions are the undisturbed times that `run` estimates on the CPU."""
+        return any("disturbed" in sample.counters for sample in self.samples)
+
     def times(self, clock: Clock | None = None) -> list[float]:
         clock = clock or self.clock
         return [point.time(clock) for point in self.points]
 
     def time(self, clock: Clock | None = None) -> float:
-        """The median time of a measured benchmark."""
-        return median(self.times(clock))
+        """The median time of a measured benchmark, or the least of its undisturbed ones."""
+        return min(self.times(clock)) if self.undisturbed else median(self.times(clock))
 
     def counter_values(self, key: str) -> list[float]:
         return [point.counters[key] for point in self.points if key in point.counters]

@@ -215,3 +215,14 @@ def test_aggregates_without_a_centre_are_listed_beside_the_rest(compare, statist
     status, rows = judged(*compare(old, [*old, aggregate("b", statistic, 70)]))
     assert (status, rows["a"]["verdict"]) == (0, "unchanged")
     assert f"no usable time: only {statistic}" in rows["b"]["note"]
+
+
+def test_undisturbed_times_are_compared_by_the_fastest(tmp_path):
+    def run(name, *times):
+        rows = [row("a", t, repetition_index=i, disturbed=0.5) for i, t in enumerate(times)]
+        return write(tmp_path / name, rows)
+
+    quiet, busy = run("quiet", 100, 100, 101, 101, 101), run("busy", 100, 101, 150, 160, 170)
+    status, rows = judged("compare", quiet, busy)
+    assert (status, rows["a"]["ratio"]) == (3, pytest.approx(1))
+    assert judged("compare", quiet, run("slower", 120, 120, 121, 190, 190))[0] == 1

@@ -53,7 +53,11 @@ def test_a_plan_takes_every_contestant_and_the_ceilings_of_its_jobs(description,
     names = chosen(description, plan, "")
     listed = [offer.short_name for offer in description.offers if offer.listed]
     contestants = [
-        {(entry.family.name, entry.contestant) for entry in map(description.catalogue.entry, each) if entry}
+        {
+            (entry.family.name, entry.contestant)
+            for entry in map(description.catalogue.entry, each)
+            if entry
+        }
         for each in (names, listed)
     ]
     assert contestants[0] == contestants[1]
@@ -77,7 +81,6 @@ def test_every_row_is_in_a_job_or_is_a_ceiling_and_has_a_description(description
         (FULL, "^walk/xor/n:(8|30)", ["walk/xor/n:8", "walk/xor/n:30", "limit/store_l1"]),
         (QUICK, "^walk/xor/n:(8|30)", ["walk/xor/n:8", "limit/store_l1"]),
         (QUICK, "^walk/xor/.*30", ["walk/xor/n:30", "limit/store_l1"]),
-        (FULL, "^table/xor/n:24", ["table/xor/n:24", "limit/store_ram"]),
         (FULL, "^emit/xor/pipe/n:20$", ["emit/xor/pipe/n:20", "limit/pipe"]),
         (QUICK, "-^[^s]|subset|/(p|o)", ["search/symmetry/n:4"]),
     ],
@@ -96,7 +99,7 @@ def test_a_real_run_is_kept_drawn_and_ranked(bench_gray, tmp_path, capsys, monke
     assert [each.name for each in results.measured if len(each.samples) >= 5] == [
         "walk/xor/n:8",
         "walk/ruler/n:8",
-        "write/write/pipe/line/n:20",
+        "write/write/pipe/line/n:16",
         "limit/store_l1",
         "limit/pipe",
     ]
@@ -111,6 +114,12 @@ def test_a_real_run_is_kept_drawn_and_ranked(bench_gray, tmp_path, capsys, monke
         (control,) = [each for each in job["rows"] if each["control"]]
         assert control["twin"] in [each["name"] for each in job["rows"]]
         assert job["resolution"] >= 0
+
+
+def test_a_quick_filter_may_ask_for_another_small_size(bench_gray, tmp_path):
+    words = ["--quick", "--filter", "^subset_sum/xor/n:8$", "--bench", bench_gray.path]
+    assert graybench("run", *words, "--out", tmp_path) == 0
+    assert list(load(tmp_path / "results.json").benchmarks) == ["subset_sum/xor/n:8"]
 
 
 @pytest.mark.parametrize(
@@ -130,7 +139,9 @@ def test_a_run_that_cannot_start_says_why(bench_gray, earlier, capsys, words, ca
 
 
 def test_a_wrong_row_fails_the_run(bench_gray, tmp_path, earlier, capsys):
-    bench = fake_bench(tmp_path, bench_gray.path, "echo 'bench_gray: walk/a/n:4 failed: wrong' >&2; exit 2")
+    bench = fake_bench(
+        tmp_path, bench_gray.path, "echo 'bench_gray: walk/a/n:4 failed: wrong' >&2; exit 2"
+    )
     assert graybench("run", "--bench", bench, "--out", earlier) == 2
     assert "walk/a/n:4 failed: wrong" in capsys.readouterr().err
 

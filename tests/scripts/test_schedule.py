@@ -1,8 +1,9 @@
 """The rounds: every row's whole work, spread over the run, in an order that favours none."""
 
+import math
 import random
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pytest
 
@@ -38,16 +39,27 @@ def planned(seconds, seed=0):
 def test_with_no_time_at_all_a_row_still_covers_its_work_in_five_processes(each):
     batches = [[turn for _, who, turn in batch if who is each] for batch in planned(0)]
     assert sum(map(bool, batches)) >= 5
-    reached = 0
-    for turn in (turn for batch in batches for turn in batch):
-        assert turn.first == reached % each.offer.steps
-        reached += turn.end - turn.first
-    assert reached >= each.offer.steps
+    pieces = [(turn.first, turn.end) for batch in batches for turn in batch]
+    first_pass = sorted(pieces[: math.ceil(each.offer.steps / each.shape.length)])
+    assert first_pass[0][0] == 0
+    assert all(before[1] == after[0] for before, after in pairwise(first_pass))
+    assert first_pass[-1][1] >= each.offer.steps
+
+
+def test_every_stretch_of_a_slow_walk_is_timed_in_every_process():
+    slow = FIELD[1]
+    for batch in planned(0):
+        eighths = {8 * turn.first // slow.offer.steps for _, who, turn in batch if who is slow}
+        assert eighths == set(range(8))
 
 
 def test_slices_are_short_on_the_cpu_and_whole_for_a_sink():
     shapes = {each.offer.name: each.shape for each in FIELD}
-    assert (shapes["quick"].slice, shapes["slow"].slice, shapes["tiny"].slice) == (2**22, 2**17, 2**18)
+    assert (shapes["quick"].slice, shapes["slow"].slice, shapes["tiny"].slice) == (
+        2**22,
+        2**17,
+        2**18,
+    )
     assert shapes["cannot seek"] == schedule.Shape(2**16, 2**30, 0)
     assert shapes["table"].warm_up == 2**24
     assert shapes["pipe"] == schedule.Shape(2**21, 2**21, 0)
@@ -57,7 +69,9 @@ def test_more_rows_share_the_time_and_do_not_add_to_it():
     for count in (100, 300):
         field = [entrant(f"{number}", 1e-9, steps=2**20) for number in range(count)]
         turns = schedule.share_out(field, 60, 3)
-        assert sum(each.turn_seconds * n for each, n in turns.items()) == pytest.approx(60, rel=0.03)
+        assert sum(each.turn_seconds * n for each, n in turns.items()) == pytest.approx(
+            60, rel=0.03
+        )
     (count,) = schedule.share_out(field[:1], 60, 3).values()
     assert count * field[0].turn_seconds == pytest.approx(3, rel=0.01)
 

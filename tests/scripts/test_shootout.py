@@ -73,6 +73,11 @@ def test_a_control_that_differs_from_its_twin_does_not_share_its_place():
     assert (ranking.standings[0].place, ranking.control.standing.place) == (1, 2)
 
 
+def test_a_control_that_beats_its_twin_leaves_it_the_winner():
+    ranking = rankings(timed("walk/a/n:20", 10, control=0.8), timed("walk/b/n:20", 5))["walk"]
+    assert wording.winners(ranking) == "a"
+
+
 def test_a_search_is_ranked_by_its_time_to_the_answer():
     credited = row("search/a/n:4", 2000, items_per_second=1e12)
     ranking = rankings([credited, row("search/b/n:4", 1000, items_per_second=1)])["search-4"]

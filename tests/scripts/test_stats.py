@@ -1,4 +1,4 @@
-"""The statistics, on seeded samples whose truth is known: drift, rare costs and a busy neighbour."""
+"""The statistics, on seeded samples of known truth: drift, rare costs and a busy neighbour."""
 
 import numpy as np
 import pytest

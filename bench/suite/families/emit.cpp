@@ -39,7 +39,7 @@ void add_source(const Settings& settings, Rows& rows, std::string_view source, E
            .outlet = outlet,
            .open = [](const Destination& to,
                       WriterOptions options) { return open_writer("auto", to, options); },
-           .feed = [job] { return emitting(job); },
+           .feed = [job, kind] { return emitting(job, kind); },
            .slice_lines = seeks ? lines_a_slice : state_count(n),
            .label = fmt::format("{} encoder={} ", simd_target(), from_ranks ? source : "simd")});
       row.require = [require_outlet = row.require, job] {

@@ -16,6 +16,7 @@ namespace {
 
 constexpr char filler = 'O';
 constexpr std::size_t splice_bytes = 256 * kib;
+constexpr std::size_t largest_piece = 16 * mib;
 
 struct Means {
   std::string name;
@@ -95,7 +96,9 @@ Means writing(std::string_view name) {
 class Sending : public OutletWork {
  public:
   Sending(const Outlet& outlet, Means means, int n)
-      : OutletWork(outlet), means_(std::move(means)), line_bytes_(n + 1) {}
+      : OutletWork(outlet), means_(std::move(means)), line_bytes_(n + 1) {
+    constant_bytes(largest_piece);  // made now, outside the clock
+  }
 
   std::string label() const override { return "by " + means_.name; }
 

@@ -133,7 +133,7 @@ Row threads_row(int threads) {
 Row ram_row(bool streaming) {
   Row row =
       store_row(streaming ? "streamed" : "plain", ram_bytes,
-                {.steps = ram_states, .least = block_states, .settling = cache_flushing_states},
+                {.steps = ram_states, .least = block_states, .settling = cache_flushing_states()},
                 starter<RamStores>(streaming));
   row.require = [streaming] {
     if (streaming) require_streaming();

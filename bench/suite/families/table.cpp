@@ -11,9 +11,9 @@
 namespace gray::suite {
 namespace {
 
-constexpr std::size_t cached_bytes = 32 * mib;  // a table beyond this is taken to miss the caches
+constexpr int least_uncached_bits = 24;  // a table of 64 MiB is taken to miss the caches
 
-bool misses_caches(int n) { return state_count(n) * sizeof(State) > cached_bytes; }
+bool misses_caches(int n) { return n >= least_uncached_bits; }
 
 enum class Stores {
   own,       // as the strategy thinks best
@@ -101,7 +101,7 @@ Row table_row(const Settings& settings, const Strategy& strategy, const std::str
       .plans = size.plans,
       .slicing = {.steps = state_count(n),
                   .least = block_size(n),
-                  .settling = std::min(state_count(n), cache_flushing_states),
+                  .settling = std::min(state_count(n), cache_flushing_states()),
                   .seeks = strategy.can_seek},
       .require =
           [&settings, n, bytes, stores] {
@@ -125,7 +125,11 @@ Family table_family(const Settings& settings) {
           "stores and with non-temporal ones.",
       .unit = "states",
       .chart = "ranking",
-      .jobs = {{"table", "Store the whole walk", "table/{contestant}/n:{n}", "limit/store_ram"}},
+      .jobs = {{.key = "table",
+                .title = "Store the whole walk",
+                .rows = "table/{contestant}/n:{n}",
+                .ceiling = "limit/store_ram",
+                .ceiling_from = least_uncached_bits}},
       .contestants = contestants_from(settings.strategies),
       .ratios = {{"table/simd", "limit/store_ram"}},
   };

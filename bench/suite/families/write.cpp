@@ -59,9 +59,9 @@ Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, Size
              return open_writer(writer, to, options);
            },
        .feed =
-           [by_line, n, threads] {
+           [by_line, n, threads, sink = outlet.kind] {
              if (by_line) return line_by_line(n);
-             return emitting({.spelling = {n}, .ranks = {}, .threads = threads});
+             return emitting({.spelling = {n}, .ranks = {}, .threads = threads}, sink);
            },
        .threads = threads,
        .slice_lines = crawls ? lines_a_slice / 128 : lines_a_slice,
@@ -83,7 +83,7 @@ Sizes sizes_for(const WriterKind& writer, Kind sink, bool by_line) {
   if (writer.call_per_line) n = 16;
   Sizes sizes{{n}, {n}};
   const bool quick = sink != Kind::null && !(by_line && sink == Kind::synced);
-  if (quick) sizes.quick = {std::min(n, 20)};
+  if (quick) sizes.quick = {by_line ? 16 : std::min(n, 20)};
   return sizes;
 }
 
@@ -160,8 +160,9 @@ void add_jobs(Family& family, const Outlet& outlet) {
       {key + "block", "Write blocks to " + place, rows + "block/n:{n}", outlet.ceiling(), billing});
   family.jobs.push_back({key + "line", "Write lines to " + place, rows + "line/n:{n}",
                          to_null ? "limit/line_feed" : outlet.ceiling(), Billing::shown});
+  // A small buffer stays in L1.
   family.jobs.push_back({key + "buffers", "Buffers for " + place, rows + "block/n:{n}/buf:{buffer}",
-                         outlet.ceiling(), Billing::minor});
+                         to_null ? "limit/store_l1" : outlet.ceiling(), Billing::minor});
   family.curves.front().jobs.push_back(key + "buffers");
 }
 

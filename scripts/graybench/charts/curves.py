@@ -55,7 +55,7 @@ def _against_ceiling(
     if len(xs) < 2:
         return None
     lines = _lines(rows, x, y)
-    ceiling = run.ceilings.over(rows[0].benchmark)
+    ceiling = run.ceilings.over(max(rows, key=x).benchmark)
     if not ceiling:
         return replace(empty, lines=lines)
     level = y(ceiling.rates(rows[0].unit).interval.value)

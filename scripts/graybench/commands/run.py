@@ -3,6 +3,7 @@
 import argparse
 import sys
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 from graybench import arguments
@@ -14,7 +15,7 @@ from graybench.run import programs
 from graybench.run.bench import Bench
 from graybench.run.measure import measure
 from graybench.run.record import document, publishable
-from graybench.run.selection import FULL, QUICK, choose
+from graybench.run.selection import FULL, QUICK, QUICK_SIZES, choose, has_match
 
 
 def _file_name(text: str) -> str:
@@ -56,6 +57,9 @@ def execute(args: argparse.Namespace) -> Exit:
         scratch = Path(folder).resolve()
         program = Bench(bench.absolute(), scratch)
         description = program.describe()
+        if args.quick and not has_match(description, args.filter):
+            program = replace(program, sizes=QUICK_SIZES)
+            description = program.describe()
         chosen = choose(description, plan, args.filter)
         results = document(description, chosen, measure(program, description, chosen, plan))
     path = out / f"{args.name}.json"

@@ -7,6 +7,7 @@ between the runs is in the ratio and not in the interval, hence the wide default
 import math
 import re
 from collections.abc import Sequence
+from dataclasses import astuple
 from statistics import fmean, stdev
 
 from graybench.ceilings import Ceilings
@@ -23,7 +24,7 @@ from graybench.comparison.verdicts import (
 )
 from graybench.errors import UserError
 from graybench.results import Benchmark, Clock, Results, chosen_clock
-from graybench.stats import MIN_REPETITIONS, Estimate, rank_estimate, welch_estimate
+from graybench.stats import MIN_REPETITIONS, Estimate, Rates, rank_estimate, welch_estimate
 
 _BUILD_KEYS = ("gray_compiler", "gray_flags", "gray_build_type", "gray_simd_target")
 
@@ -159,6 +160,9 @@ def _interval(old: Benchmark, new: Benchmark, clock: Clock) -> Estimate | None:
     repetitions = min(old.repetitions, new.repetitions)
     if repetitions < MIN_REPETITIONS:
         return None
+    if old.undisturbed and new.undisturbed:
+        old_rates, new_rates = (Rates([1 / t for t in r.times(clock)], True) for r in (old, new))
+        return Estimate(*astuple(old_rates.over(new_rates)))
     if old.samples and new.samples:
         return rank_estimate(old.times(clock), new.times(clock))
     before, after = _moments(old, clock), _moments(new, clock)

@@ -87,6 +87,7 @@ class Taken:
 class Bench:
     path: Path
     scratch: Path  # an empty folder, which the caller removes
+    sizes: Sequence[int] = ()  # in place of each family's own
 
     def describe(self) -> Description:
         finished = process.run(self._command("--gray_describe"), env=_environment())
@@ -125,7 +126,8 @@ class Bench:
         return [_taken(turn, json.loads(line)) for turn, line in zip(turns, lines, strict=True)]
 
     def _command(self, flag: str) -> list[str]:
-        return [str(self.path), f"--gray_scratch={self.scratch}", flag]
+        sizes = [f"--gray_n={','.join(map(str, self.sizes))}"] if self.sizes else []
+        return [str(self.path), f"--gray_scratch={self.scratch}", *sizes, flag]
 
     def _start(self, name: str, script: str, running: ExitStack) -> subprocess.Popen[bytes]:
         path = self.scratch / name

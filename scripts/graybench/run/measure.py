@@ -61,7 +61,10 @@ def measure(
     with status_line() as show:
         progress = Progress(show)
         lanes = [[o for o in offers if o.wall_clock == wall] for wall in (False, True)]
-        bench.verify([lane for lane in lanes if lane], lambda done: progress.say(f"verified {done} of {len(offers)} rows"))
+        bench.verify(
+            [lane for lane in lanes if lane],
+            lambda done: progress.say(f"verified {done} of {len(offers)} rows"),
+        )
         progress.say("sizing the slices")
         entrants = list(_entrants(description, _survey(bench, offers), plan))
         left = max(plan.seconds - progress.seconds, _LEAST_TIMING_SHARE * plan.seconds)
@@ -88,7 +91,8 @@ def _survey(bench: Bench, offers: Sequence[Offer]) -> dict[Offer, Guess]:
             guesses[turn.offer] = Guess(pace, max(taken.seconds + unseen * pace, pace))
             if shape.warm_up and unseen:
                 again.append(Turn(turn.offer, 0, 0, shape.length, shape.slice, shape.warm_up))
-        turns = again
+        if not (turns := again):
+            break
     return guesses
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from statistics import median
+from statistics import median, mode
 from typing import Any
 
 import numpy as np
@@ -26,10 +26,6 @@ class _Summary:
     label: str
     counters: Mapping[str, float]
 
-    @property
-    def time(self) -> float:
-        return min(self.times) if "disturbed" in self.counters else median(self.times)
-
 
 def document(
     description: Description, chosen: Sequence[Offer], timings: Mapping[Entrant, Sequence[Timed]]
@@ -42,7 +38,7 @@ def document(
             context[f"unavailable: {offer.name}"] = offer.unavailable
             continue
         means = (summaries.get((name, 0)) for name in offer.means or [offer.name])
-        fastest = min(filter(None, means), key=lambda summary: summary.time)
+        fastest = min(filter(None, means), key=lambda summary: median(summary.times))
         rows += _repetitions(index, offer, fastest, summaries.get((offer.name, 1)))
     return {"context": context, "benchmarks": rows}
 
@@ -56,19 +52,19 @@ def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
         times = stats.typical_times(slices, offer.steps)
     else:
         times, counters["disturbed"] = stats.undisturbed_times(slices, offer.steps)
-    load = median(turn.taken.cpu_load for turn in turns)
+    # On one thread, the CPU time that is missing went to a neighbour.
+    load = median(turn.taken.cpu_load for turn in turns) if offer.wall_clock else 1
     # Labels differ only in how many helper threads had a share of the work.
-    return _Summary(times, load, max(turn.taken.label for turn in turns), counters)
+    label = mode(turn.taken.label for turn in turns)
+    return _Summary(times, load, label, counters)
 
 
 def _repetitions(
     index: int, offer: Offer, own: _Summary, control: _Summary | None
 ) -> Iterator[dict[str, Any]]:
     for number, time in enumerate(own.times):
-        cpu_time = time * own.cpu_load
-        clocked = time if offer.wall_clock else cpu_time
         optional = {
-            "bytes_per_second": offer.bytes / clocked,
+            "bytes_per_second": offer.bytes / time,
             "n": offer.n,
             "control": control.times[number] / time if control else 0,
             "label": own.label,
@@ -84,9 +80,9 @@ def _repetitions(
             "threads": 1,
             "iterations": 1,
             "real_time": time * 1e9,
-            "cpu_time": cpu_time * 1e9,
+            "cpu_time": time * own.cpu_load * 1e9,
             "time_unit": "ns",
-            "items_per_second": offer.items / clocked,
+            "items_per_second": offer.items / time,
             **own.counters,
             **{key: value for key, value in optional.items() if value},
         }

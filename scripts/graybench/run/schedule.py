@@ -53,8 +53,11 @@ class Entrant:
     weight: float = 1
 
     def turn(self, number: int) -> Turn:
-        """Each turn takes the work up where the last left it."""
-        first = number * self.shape.length % self.offer.steps
+        """Each pass covers the work piece by piece. The pieces come in bit-reversed order, so that
+        every stretch of it is spread over the run."""
+        bits = max(self.offer.steps // self.shape.length, 1).bit_length() - 1
+        piece = sum((number >> bit & 1) << (bits - 1 - bit) for bit in range(bits))
+        first = piece * self.shape.length
         end = first + self.shape.length
         return Turn(self.offer, self.copy, first, end, self.shape.slice, self.shape.warm_up)
 

@@ -20,8 +20,16 @@ class Plan:
         return offer.quick if self is QUICK else offer.full
 
 
-FULL = Plan("full", seconds=480, seconds_a_row=3, processes=48, delivery_weight=2)
+FULL = Plan("full", seconds=440, seconds_a_row=3, processes=48, delivery_weight=2)
 QUICK = Plan("quick", seconds=58, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
+
+
+# With --quick, a filter may ask for any family at these sizes.
+QUICK_SIZES = (4, 8, 12, 16, 20, 24, 30)
+
+
+def has_match(description: Description, only: re.Pattern[str]) -> bool:
+    return any(matches(only, offer.name) for offer in description.offers)
 
 
 def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[Offer]:
@@ -32,7 +40,7 @@ def choose(description: Description, plan: Plan, only: re.Pattern[str]) -> list[
     matching = [offer for offer in offers if matches(only, offer.name)]
     planned = [offer for offer in matching if plan.takes(offer)]
     listed = [offer for offer in matching if offer.listed]
-    chosen = (planned if plan is QUICK else listed) or listed or [o for o in matching if o.quick]
+    chosen = planned if plan is QUICK and planned else listed
     if not chosen:
         raise UserError(f"no row matches {only.pattern!r}; see bench_gray --benchmark_list_tests")
     if all(offer.unavailable for offer in chosen):

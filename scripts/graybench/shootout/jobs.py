@@ -117,7 +117,7 @@ def rank(run: Run, heat: Heat) -> Ranking:
             Interval(1, 1, 1) if rates is best.rates else rates.over(best.rates),
             share.scaled(rates.interval.value / row.rate.value) if share else None,
             place,
-            place == 1 and row.n == heat.n,
+            place is not None and place == numbers[0] and row.n == heat.n,
             ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != heat.n else ""])),
         )
 

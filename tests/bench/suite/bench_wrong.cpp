@@ -49,8 +49,10 @@ void right_once(int n, Ranks ranks, Sink& sink) {
 }
 
 constexpr std::array wrong_strategies{
-    Strategy{"right", "", walk_by<right>, true}, Strategy{"swapped", "", walk_by<swapped>, true},
-    Strategy{"short", "", stop_early, true},     Strategy{"idle", "", store_nothing, true},
+    Strategy{"right", "", walk_by<right>, true},
+    Strategy{"swapped", "", walk_by<swapped>, true},
+    Strategy{"short", "", stop_early, true},
+    Strategy{"idle", "", store_nothing, true},
     Strategy{"flaky", "", fail_later, true},
     Strategy{"gappy", "", skip_first_block, true},
     Strategy{"lazy", "", right_once<store_nothing>, true},

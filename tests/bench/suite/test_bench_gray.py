@@ -168,6 +168,8 @@ def test_a_wrong_contestant_fails_the_run(bench_wrong, tmp_path, rows, cause):
         "parallel/hasty/n:16/omp:1",
         "encode/lazy/n:16",
         "emit/lazy/pipe/n:16",
+        "emit/lazy/null/n:16",
+        "emit/hasty/null/n:16",
         *(f"write/lazy/{sink}/block/n:16" for sink in ("pipe", "file", "synced")),
     ],
 )
@@ -201,7 +203,10 @@ def test_a_row_that_may_not_get_its_threads_is_unavailable(bench_gray, variable,
 def test_every_spelling_of_not_listing_keeps_the_results(bench_gray, tmp_path, value):
     out = tmp_path / "result.json"
     words = [ONCE, "--benchmark_filter=^walk/xor/n:4$", f"--benchmark_out={out}"]
-    for more, env in [([f"--benchmark_list_tests={value}"], {}), ([], {"BENCHMARK_LIST_TESTS": value})]:
+    for more, env in [
+        ([f"--benchmark_list_tests={value}"], {}),
+        ([], {"BENCHMARK_LIST_TESTS": value}),
+    ]:
         bench_gray.output(*words, *more, env=os.environ | env)
         assert len(json.loads(out.read_text())["benchmarks"]) == 1
         out.unlink()

@@ -1,6 +1,7 @@
 """bench_gray's turns: slices add up to the work that was asked for, in every family."""
 
 import json
+import resource
 
 import pytest
 from walks import assert_refused
@@ -27,7 +28,11 @@ def test_every_row_does_the_second_half_of_its_work_and_all_of_it_again(bench_gr
         if row["delivers"] or row["name"].startswith("limit/"):
             first, end, size = steps - least, steps, least
         else:
-            first, end, size = (steps // 2 if row["seeks"] else 0), 2 * steps, max(least, steps // 4)
+            first, end, size = (
+                (steps // 2 if row["seeks"] else 0),
+                2 * steps,
+                max(least, steps // 4),
+            )
         first -= first % size
         if not row["means"]:
             lines.append(f"time {row['name']} 0 {first} {end} {size}")
@@ -64,3 +69,17 @@ def test_the_stretches_of_a_long_walk_are_of_different_kinds(bench_gray, tmp_pat
 )
 def test_a_turn_that_cannot_be_taken_is_refused(bench_gray, tmp_path, line, cause):
     assert_refused(take(bench_gray, tmp_path, line), cause)
+
+
+def test_memory_that_rows_share_is_not_counted_against_them(bench_gray, sanitized, tmp_path):
+    if sanitized:
+        pytest.skip("a sanitizer cannot start under an address-space limit")
+    turns = tmp_path / "turns"
+    turns.write_text("".join(f"time table/{s}/n:28 0 0 4096 4096\n" for s in ("simd", "xor")))
+    room = 1900 << 20  # for one table of 1 GiB and the search beside it, and not for two
+    result = bench_gray(
+        "--gray_n=28",
+        f"--gray_turns={turns}",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (room, room)),
+    )
+    assert len(slices(result)) == 2
