@@ -196,6 +196,13 @@ std::string Outlet::ceiling() const {
   return fmt::format("limit/{}", kind == Kind::null ? "store_l2" : name());
 }
 
+Rank lines_a_slice(std::string_view writer) {
+  // These set up megabytes of memory, and work that far ahead of the sink.
+  const bool slow_to_start =
+      writer.starts_with("vmsplice") || writer == "mmap" || writer == "direct";
+  return state_count(slow_to_start ? 23 : 21);
+}
+
 void require_outlet(const Outlet& outlet, std::uint64_t bytes, const Produce& probe) {
   if (outlet.is_file() && bytes > most_file_bytes) {
     throw Unavailable(fmt::format("it would write {} to disk, and file rows stop at {}",

@@ -63,9 +63,9 @@ class OutletWork : public Work {
   std::unique_ptr<Delivery> delivery_;
 };
 
-/// The lines in a slice of a row that delivers, which has a sink of its own. Setting that up costs
-/// about a millisecond, whatever is sent.
-inline constexpr Rank lines_a_slice = 1 << 21;
+/// The lines that bring a writer and a sink of its own to their steady state, so that starting and
+/// ending add only a few percent to a slice.
+Rank lines_a_slice(std::string_view writer);
 
 struct Pipe {
   Pipe();

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <bit>
+
 #include "gray/error.hpp"
 #include "suite/reference.hpp"
 
@@ -31,7 +33,7 @@ class Witness final : public Writer {
 };
 
 // Stands before /dev/null, which can show nothing: tells the stopwatch of the lines that pass, and
-// looks at one now and then.
+// looks at the first of loans 1, 2, 4, 8 and so on.
 class Meter final : public Writer {
  public:
   Meter(Writer& writer, int n, Ranks lines, Stopwatch& watch)
@@ -39,9 +41,8 @@ class Meter final : public Writer {
 
   std::span<char> acquire(std::size_t wanted) override { return loan_ = writer_.acquire(wanted); }
   void commit(std::size_t used) override {
-    constexpr int loans_a_look = 64;
     const std::uint32_t line_bytes = n_ + 1;  // narrow, since a 64-bit division can be slow
-    if (loans_++ % loans_a_look == 0 && used != 0) expect_line(loan_.first(line_bytes));
+    if (std::has_single_bit(++loans_) && used != 0) expect_line(loan_.first(line_bytes));
     writer_.commit(used);
     rank_ += static_cast<std::uint32_t>(used) / line_bytes;
     watch_.reached(rank_);

@@ -20,9 +20,9 @@ struct OutputJob {
   std::function<OpenWriter(const Destination&, WriterOptions)> open;
   /// Makes the feed, outside the clock.
   std::function<Feed()> feed;
-  int threads = 1;  ///< That the feed uses.
-  Rank slice_lines = lines_a_slice;
-  std::string label{};  ///< The writer, its threads and the sink's habits are added.
+  int threads = 1;       ///< That the feed uses.
+  Rank slice_lines = 0;  ///< For a pipe or a file.
+  std::string label{};   ///< The writer, its threads and the sink's habits are added.
 };
 
 Row output_row(std::string name, Plans plans, const OutputJob& job);

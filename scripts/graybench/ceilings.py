@@ -49,9 +49,7 @@ class Ceilings:
         if not entry or entry.n < entry.job.ceiling_from:
             return None
         limit = self._measured.get(entry.job.ceiling)
-        if not limit or not rates(limit, entry.family.unit):
-            return None
-        return Ceiling(limit, entry.job.ceiling_copies)
+        return Ceiling(limit, entry.job.ceiling_copies) if limit else None
 
     def share(self, row: Benchmark) -> Interval | None:
         """The row's bytes a second over its ceiling's, in the same run."""

@@ -7,7 +7,7 @@ import random
 import pytest
 from documents import OTHER_PROJECTS, aggregate, document, old_row, repetitions, row, write
 
-from graybench.ceilings import ceiling_name, share_of_ceiling
+from graybench.ceilings import Ceilings
 from graybench.errors import UserError
 from graybench.loader import load, parse
 from graybench.results import short_name
@@ -89,8 +89,8 @@ def test_context_gives_machine_unavailable_rows_and_ceilings():
     results = parse(document(rows, **context), "test")
     assert str(results.machine) == "Zen, 2 CPUs, L1 32 KiB"
     assert results.unavailable == {"table/xor/n:30": "too little memory"}
-    assert [share_of_ceiling(each, results) for each in results.measured] == [0.25, None, None]
-    assert ceiling_name("table/xor/n:30") == "limit/store_ram"
+    emit, *others = map(Ceilings(results).share, results.measured)
+    assert (emit.value, others) == (0.25, [None, None])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -163,7 +163,7 @@ def test_a_family_that_describes_itself_needs_nothing_here(tmp_path):
     path = write_run(tmp_path / "r.json", rows, gray_families=new_family())
     assert graybench("plot", path, "--out", tmp_path) == 0
     summary = (tmp_path / "summary.md").read_text()
-    assert r"| Knit a \<scarf\>, n=8 | purl | 2.00 G stitches/s (1.99 to 2.01) | 50% (" in summary
+    assert r"| Knit a \<scarf\>, n=8 | purl | 2.00 G stitches/s (1.99 to 2.01) | 50% |" in summary
     assert "| knit/purl | knit/plain | 4.00x" in summary
     assert sorted(each.stem for each in tmp_path.glob("*.svg")) == ["knit", "lengths"]
     assert "<dd>goes &lt;back&gt;</dd>" in (tmp_path / "report.html").read_text()

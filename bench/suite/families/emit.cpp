@@ -29,6 +29,7 @@ void add_source(const Settings& settings, Rows& rows, std::string_view source, E
     const Outlet outlet{kind, settings.scratch};
     const Sizes sizes = sizes_for(outlet, source, from_ranks);
     if (sizes.listed.empty()) continue;
+    const std::string_view likely_writer = kind == Outlet::Kind::pipe ? "vmsplice" : "write";
     for (const Size& size : settings.sizes_or(sizes)) {
       const int n = size.n;
       job.spelling = {n};
@@ -40,7 +41,7 @@ void add_source(const Settings& settings, Rows& rows, std::string_view source, E
            .open = [](const Destination& to,
                       WriterOptions options) { return open_writer("auto", to, options); },
            .feed = [job, kind] { return emitting(job, kind); },
-           .slice_lines = seeks ? lines_a_slice : state_count(n),
+           .slice_lines = seeks ? lines_a_slice(likely_writer) : state_count(n),
            .label = fmt::format("{} encoder={} ", simd_target(), from_ranks ? source : "simd")});
       row.require = [require_outlet = row.require, job] {
         require_reference(job.spelling.n, job.strategy);

@@ -135,7 +135,9 @@ void add_limit(Family& family, const Outlet& outlet, int n, const std::vector<Me
         .threads = means.threads,
         .wall_clock = true,
         .delivers = true,
-        .slicing = {.steps = state_count(n), .least = lines_a_slice, .kinds = Kinds::one},
+        .slicing = {.steps = state_count(n),
+                    .least = std::min(state_count(n), lines_a_slice(means.name)),
+                    .kinds = Kinds::one},
         .require =
             [=] {
               require_outlet(outlet, bytes, [&](const Destination& to) { means.send(to, 0); });

@@ -64,7 +64,7 @@ Row write_row(const WriterKind& writer, const Outlet& outlet, bool by_line, Size
              return emitting({.spelling = {n}, .ranks = {}, .threads = threads}, sink);
            },
        .threads = threads,
-       .slice_lines = crawls ? lines_a_slice / 128 : lines_a_slice,
+       .slice_lines = crawls ? state_count(14) : lines_a_slice(writer.name),
        .label = &writer == &vmsplice_reuse_writer ? "UNSAFE behind other readers; " : ""});
   if (outlet.kind == Kind::null) {
     // /dev/null cannot show what the writer makes of its bytes, so a pipe is asked as well.

@@ -33,8 +33,9 @@ _SPARE = (_ROSE, _FOREST, _VIOLET, _SAND, style.BLACK)
 
 
 def colour(name: str) -> str:
-    """A new contestant takes a colour that no other has, by a hash of its name."""
-    return _COLOURS.get(name) or _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)]
+    """A variant, as `xor_streamed`, has its contestant's. A new one takes a spare, by its hash."""
+    known = _COLOURS.get(name) or _COLOURS.get(name.rpartition("_")[0])
+    return known or _SPARE[zlib.crc32(name.encode(errors="replace")) % len(_SPARE)]
 
 
 def marker(name: str) -> str:

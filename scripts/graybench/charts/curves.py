@@ -56,9 +56,9 @@ def _against_ceiling(
         return None
     lines = _lines(rows, x, y)
     ceiling = run.ceilings.over(max(rows, key=x).benchmark)
-    if not ceiling:
+    if not ceiling or not (most := ceiling.rates(rows[0].unit)):
         return replace(empty, lines=lines)
-    level = y(ceiling.rates(rows[0].unit).interval.value)
+    level = y(most.interval.value)
     bound = Line(ceiling.name, style.BLACK, "", dict.fromkeys(xs, Interval(level, level, level)))
     return replace(empty, lines=lines, bound=bound)
 

@@ -108,6 +108,7 @@ def rank(run: Run, heat: Heat) -> Ranking:
     numbers = places(samples)
     best = winner or rows[0]
     ceiling = run.ceilings.over(best.benchmark)
+    most = ceiling.rates(best.unit) if ceiling else None
 
     def standing(row: Row, rates: Rates, place: int | None) -> Standing:
         share = run.ceilings.share(row.benchmark)
@@ -132,5 +133,5 @@ def rank(run: Run, heat: Heat) -> Ranking:
         [standing(row, row.rates, place_of.get(row)) for row in rows],
         control,
         ceiling.name if ceiling else "",
-        ceiling.rates(heat.family.unit).interval if ceiling else None,
+        most.interval if most else None,
     )

@@ -35,15 +35,19 @@ def tick(value: float, unit: str = "") -> str:
 
 
 def rate_range(interval: Interval, unit: str) -> str:
-    """The interval in the unit of its rate; nothing where there is no spread to show."""
-    if not unit and interval.low < interval.high:
-        return f"{duration(1 / interval.high)} to {duration(1 / interval.low)}"
+    """The interval in the unit of its rate."""
+    if not unit:
+        return _between(duration(1 / interval.high), duration(1 / interval.low))
     return span(interval.scaled(1 / _prefix(interval.value)[1]))
 
 
 def span(interval: Interval) -> str:
-    spread = interval.low < interval.high
-    return f"{digits(interval.low)} to {digits(interval.high)}" if spread else ""
+    return _between(digits(interval.low), digits(interval.high))
+
+
+def _between(low: str, high: str, unit: str = "") -> str:
+    """Nothing where there is no spread to show."""
+    return f"{low} to {high}{unit}" if low != high else ""
 
 
 def bracketed(text: str, remark: str) -> str:
@@ -59,8 +63,9 @@ def share(interval: Interval | None) -> str:
 
 
 def share_range(interval: Interval | None) -> str:
-    spread = interval and interval.low < interval.high
-    return f"{100 * interval.low:.0f} to {interval.high:.0%}" if interval and spread else ""
+    if not interval:
+        return ""
+    return _between(f"{100 * interval.low:.0f}", f"{100 * interval.high:.0f}", "%")
 
 
 def byte_size(size: float) -> str:
@@ -100,7 +105,8 @@ def control(ranking: Ranking) -> str:
     if not ranking.control:
         return ""
     over_twin = ranking.control.over_twin
-    figure = bracketed(f"{over_twin.value:.3f}", f"{over_twin.low:.3f} to {over_twin.high:.3f}")
+    spread = _between(f"{over_twin.low:.3f}", f"{over_twin.high:.3f}")
+    figure = bracketed(f"{over_twin.value:.3f}", spread)
     twin = contestant(ranking.control.standing)
     return f"Resolution {resolution(ranking)}: {twin}, entered twice, ran at {figure} of itself."
 
