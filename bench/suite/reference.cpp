@@ -96,7 +96,9 @@ void ExpectedStates::compare(Rank first, std::span<const State> block) {
   State differences = 0;
   auto rank = static_cast<State>(first);
   for (const State state : block) differences |= state ^ encode(rank++);
-  for (Rank i = 0; differences != 0; ++i) expect_state(first + i, block[i]);
+  if (differences != 0) {
+    for (Rank i = 0; i < block.size(); ++i) expect_state(first + i, block[i]);
+  }
   taken_ += block.size();
 }
 

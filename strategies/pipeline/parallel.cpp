@@ -47,14 +47,15 @@ void walk_in_parallel(const Strategy& strategy, int n, Ranks ranks, int threads,
   // Many pieces, taken as threads come free: equal shares would wait for the slowest core.
   const Rank pieces = std::bit_ceil(32U * threads);
   const Rank piece = std::max<Rank>(block_size(n), std::bit_floor(ranks.size() / pieces));
+  Dealer dealer(round_up(ranks.size(), piece) / piece);
   FirstFailure failure;
   const Team team;
 #pragma omp parallel num_threads(threads)
   {
     team.spread();
-#pragma omp for schedule(dynamic) nowait
-    for (Rank first = ranks.first; first < ranks.end; first += piece) {
+    while (const auto number = dealer.next()) {
       failure.guard([&] {
+        const Rank first = ranks.first + *number * piece;
         const Rank end = std::min(first + piece, ranks.end);
         Rank rank = first;
         BufferSink sink([&consume, &rank](std::span<const State> block) {

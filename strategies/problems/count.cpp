@@ -90,11 +90,12 @@ class PrunedSearch {
 
   // The first moves are made breadth first, until there are enough positions to share out.
   WalkCount count_in_parallel() const {
-    constexpr std::size_t enough = 64;
+    const int threads = available_threads();
+    const std::size_t enough = std::size_t{64} * threads;
     std::vector<Position> positions{start_};
     std::size_t opened = 0;
     while (opened < positions.size() && positions[opened].free != 0 &&
-           positions.size() - opened < enough * available_threads()) {
+           positions.size() - opened < enough) {
       const Position from = positions[opened++];
       for (Set moves = moves_from(from); moves != 0; moves &= moves - 1) {
         positions.emplace_back(from).move(cube_, first_of(moves));
@@ -102,13 +103,13 @@ class PrunedSearch {
     }
     std::uint64_t walks = 0;
     std::uint64_t nodes = opened;
+    Dealer dealer(positions.size() - opened);
     const Team team;
-#pragma omp parallel num_threads(available_threads()) reduction(+ : walks, nodes)
+#pragma omp parallel num_threads(threads) reduction(+ : walks, nodes)
     {
       team.spread();
-#pragma omp for schedule(dynamic) nowait
-      for (std::size_t i = opened; i < positions.size(); ++i) {
-        const WalkCount part = count_from(positions[i]);
+      while (const auto number = dealer.next()) {
+        const WalkCount part = count_from(positions[opened + *number]);
         walks += part.walks;
         nodes += part.nodes;
       }

@@ -83,12 +83,13 @@ std::uint64_t count_subsets_openmp(const SubsetSum& problem) {
   const int chosen = std::clamp(n - 18, std::min(n, 2), 10);
   const Rank piece = state_count(n - chosen);
   std::uint64_t hits = 0;
+  Dealer dealer(state_count(chosen));
   const Team team;
 #pragma omp parallel num_threads(available_threads()) reduction(+ : hits)
   {
     team.spread();
-#pragma omp for schedule(dynamic) nowait
-    for (Rank first = 0; first < state_count(n); first += piece) {
+    while (const auto choice = dealer.next()) {
+      const Rank first = *choice * piece;
       hits += count_subsets_simd(subproblem(problem, {first, first + piece}));
     }
   }

@@ -2,8 +2,7 @@
 //
 // Highway only compiles it once for each instruction set and picks the one that `simd` uses; there
 // are no intrinsics. The counter is 32 bits wide like the states: a 64-bit one halves the lanes and
-// adds shuffles. Each run starts from a rank of its own, or one chain of vector additions would
-// run through the whole block.
+// adds shuffles.
 // Memory: none.
 #include "gray/core.hpp"
 #include "gray/strategy.hpp"
@@ -17,20 +16,20 @@ HWY_BEFORE_NAMESPACE();
 namespace gray::HWY_NAMESPACE {
 namespace {
 
-template <State Run>
-void fill_in_runs(State rank, std::span<State> block) {
-  for (State* out = block.data(); out != block.data() + block.size(); out += Run, rank += Run) {
+void fill_autovec(State rank, std::span<State> block) {
+  State* out = block.data();
+  State* const end = out + block.size();
 #ifdef __clang__
 #pragma clang loop interleave_count(8)
-#endif
-    for (State i = 0; i < Run; ++i) out[i] = (rank + i) ^ ((rank + i) >> 1);
+#else
+  // GCC derives each vector of ranks from the one before, however far it unrolls. In runs of a
+  // fixed length they all derive from the first, as they do when Clang interleaves.
+  constexpr State run = 8 * HWY_LANES(State);
+  for (; end - out >= run; out += run, rank += run) {
+    for (State i = 0; i < run; ++i) out[i] = encode(rank + i);
   }
-}
-
-void fill_autovec(State rank, std::span<State> block) {
-  constexpr State eight_vectors = 8 * HWY_LANES(State);
-  if (block.size() >= eight_vectors) return fill_in_runs<eight_vectors>(rank, block);
-  for (State& state : block) state = encode(rank++);
+#endif
+  for (; out != end; ++out) *out = encode(rank++);
 }
 
 }  // namespace

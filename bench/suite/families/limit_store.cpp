@@ -56,13 +56,13 @@ class ThreadStores : public Work {
     const Rank pieces = least_passes(threads_);
     const auto passes = static_cast<State>(steps.size() / pieces);
     int missed = 0;
+    Dealer dealer(pieces);
     const Team team;
 #pragma omp parallel num_threads(threads_) reduction(+ : missed)
     {
       team.spread();
       alignas(64) std::array<State, block_states> buffer;
-#pragma omp for schedule(dynamic) nowait
-      for (Rank piece = 0; piece < pieces; ++piece) {
+      while (dealer.next()) {
         buffer.back() = 0;
         store_passes(buffer, passes);
         missed += static_cast<int>(buffer.back() != passes);

@@ -133,7 +133,7 @@ class IdleFeed : public Work {
 
 // What the line-fed rows pay for the harness.
 Row idle_row() {
-  const Rank lines = state_count(most_bits_by_line);
+  constexpr Rank lines = state_count(most_bits_by_line);
   const Start start = starter<IdleFeed>();
   return {
       .name = "limit/line_feed",
@@ -142,7 +142,7 @@ Row idle_row() {
       .plans = {.quick = false},
       .slicing = {.steps = lines, .least = run_lines, .kinds = Kinds::one},
       .verify =
-          [start, lines] {
+          [start] {
             time_once(*start(), {0, lines});
           },
       .start = start,

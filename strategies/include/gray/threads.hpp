@@ -5,6 +5,10 @@
 // leave it as free as it was: nothing stays pinned.
 #pragma once
 
+#include <atomic>
+#include <cstdint>
+#include <optional>
+
 namespace gray {
 
 /// OMP_NUM_THREADS, or else the CPUs that this process's affinity and cgroup quota give it.
@@ -35,6 +39,22 @@ class Team {
 
  private:
   int home_cpu_;
+};
+
+/// Deals the numbers below `count` to threads as they come free. It does what schedule(dynamic)
+/// does, for which LLVM's run time takes a microsecond a number.
+class alignas(64) Dealer {
+ public:
+  explicit Dealer(std::uint64_t count) : count_(count) {}
+
+  std::optional<std::uint64_t> next() {
+    const std::uint64_t number = dealt_.fetch_add(1, std::memory_order_relaxed);
+    return number < count_ ? std::optional(number) : std::nullopt;
+  }
+
+ private:
+  std::uint64_t count_;
+  std::atomic<std::uint64_t> dealt_ = 0;
 };
 
 }  // namespace gray
