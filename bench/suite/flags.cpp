@@ -41,13 +41,13 @@ std::string in_capitals(std::string text) {
 // on the command line counts, and else the environment's.
 std::optional<std::string> library_flag(std::span<char*> words, const std::string& name) {
   const std::string flag = "--benchmark_" + name;
-  for (auto word = words.rbegin(); word != words.rend(); ++word) {
-    if (*word == flag) return "";
-    if (auto value = value_of(*word, flag)) return value;
+  std::optional<std::string> latest;
+  if (const char* const value = std::getenv(in_capitals(flag.substr(2)).c_str())) latest = value;
+  for (const char* const word : words) {
+    if (const auto value = value_of(word, flag)) latest = value;
+    if (word == flag) latest = "";
   }
-  const char* const value = std::getenv(in_capitals("benchmark_" + name).c_str());
-  if (value == nullptr) return std::nullopt;
-  return value;
+  return latest;
 }
 
 // By Google Benchmark's rule, in which a lone sign is false and an empty value is true.

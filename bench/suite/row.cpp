@@ -33,25 +33,26 @@ class Fastest {
     }
     if (usable.empty()) throw Unavailable(obstacle.value_or(""));
     means_ = std::move(usable);
-    fastest_ = nullptr;
+    fastest_.reset();
   }
 
   const Row& row() {
-    if (fastest_ != nullptr) return *fastest_;
-    Duration best = Duration::max();
-    for (std::size_t turn = 0; turn < 3 * means_.size(); ++turn) {
-      const Row& row = means_[turn % means_.size()];
-      if (const Duration time = time_a_slice(row); time < best) {
-        best = time;
-        fastest_ = &row;
-      }
-    }
-    return *fastest_;
+    if (!fastest_) fastest_ = race();
+    return means_[*fastest_];
   }
 
  private:
+  std::size_t race() const {
+    std::vector best(means_.size(), Duration::max());
+    for (std::size_t turn = 0; turn < 3 * means_.size(); ++turn) {
+      const std::size_t index = turn % means_.size();
+      best[index] = std::min(best[index], time_a_slice(means_[index]));
+    }
+    return std::min_element(best.begin(), best.end()) - best.begin();
+  }
+
   Rows means_;
-  const Row* fastest_ = nullptr;
+  std::optional<std::size_t> fastest_;
 };
 
 }  // namespace

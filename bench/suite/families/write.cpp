@@ -26,8 +26,8 @@ std::span<const char> text_of(int n) {
 
 // As a program that prints in its loop does: one call for each line.
 Feed line_by_line(int n) {
-  return [text = text_of(n), line_bytes = std::size_t(n + 1)](Ranks lines, Writer& writer,
-                                                              Stopwatch& watch) {
+  return [text = text_of(n), line_bytes = Spelling{n}.line_bytes()](Ranks lines, Writer& writer,
+                                                                    Stopwatch& watch) {
     for (Rank first = lines.first; first < lines.end; first += run_lines) {
       const Rank end = std::min(first + run_lines, lines.end);
       const char* const last = text.data() + end * line_bytes;
