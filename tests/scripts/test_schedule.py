@@ -31,8 +31,20 @@ FIELD = [
 ]
 
 
-def planned(seconds, seed=0):
-    return schedule.rounds(schedule.share_out(FIELD, seconds, 3), 24, random.Random(seed))
+def planned(seconds, field=FIELD, load=lambda who, process: 1):
+    """The batches, when a turn takes `load` times what was guessed."""
+    rounds, batches = schedule.Schedule(field, 24, 3, random.Random(0)), []
+    for process in range(24):
+        batches.append(rounds.next_batch(seconds))
+        for _, who, _ in batches[-1]:
+            rounds.record(who, who.turn_seconds * load(who, process))
+            seconds -= who.turn_seconds * load(who, process)
+    return batches
+
+
+def seconds_of(batches, load=lambda who, process: 1):
+    numbered = ((process, who) for process, batch in enumerate(batches) for _, who, _ in batch)
+    return sum(who.turn_seconds * load(who, process) for process, who in numbered)
 
 
 @pytest.mark.parametrize("each", FIELD, ids=lambda each: each.offer.name)
@@ -65,15 +77,21 @@ def test_slices_are_short_on_the_cpu_and_whole_for_a_sink():
     assert shapes["pipe"] == schedule.Shape(2**21, 2**21, 0)
 
 
+def alike(count):
+    return [entrant(f"{number}", 1e-8, steps=2**20) for number in range(count)]
+
+
 def test_more_rows_share_the_time_and_do_not_add_to_it():
-    for count in (100, 300):
-        field = [entrant(f"{number}", 1e-9, steps=2**20) for number in range(count)]
-        turns = schedule.share_out(field, 60, 3)
-        assert sum(each.turn_seconds * n for each, n in turns.items()) == pytest.approx(
-            60, rel=0.03
-        )
-    (count,) = schedule.share_out(field[:1], 60, 3).values()
-    assert count * field[0].turn_seconds == pytest.approx(3, rel=0.01)
+    for count in (30, 90):
+        assert seconds_of(planned(20, alike(count))) == pytest.approx(20, rel=0.03)
+    assert seconds_of(planned(20, alike(1))) == pytest.approx(3, rel=0.01)
+
+
+def test_a_run_ends_on_time_under_a_load_that_nobody_foresaw():
+    def load(who, process):
+        return (3 if who.offer.name < "2" else 1.5) * (1.3 if process > 10 else 1)
+
+    assert seconds_of(planned(30, alike(30), load), load) == pytest.approx(30, rel=0.03)
 
 
 def test_rounds_are_shuffled_and_keep_a_job_together():

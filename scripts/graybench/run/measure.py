@@ -57,7 +57,6 @@ def measure(
     wanted = [by_name[name] for offer in chosen for name in offer.means or [offer.name]]
     offers = [offer for offer in wanted if not offer.unavailable]
     print(f"Verifying and timing {len(offers)} rows", file=sys.stderr)
-    timings: dict[Entrant, list[Timed]] = defaultdict(list)
     with status_line() as show:
         progress = Progress(show)
         lanes = [[o for o in offers if o.wall_clock == wall] for wall in (False, True)]
@@ -67,14 +66,27 @@ def measure(
         )
         progress.say("sizing the slices")
         entrants = list(_entrants(description, _survey(bench, offers), plan))
-        left = max(plan.seconds - progress.seconds, _LEAST_TIMING_SHARE * plan.seconds)
-        turns = schedule.share_out(entrants, left, plan.seconds_a_row)
-        batches = schedule.rounds(turns, plan.processes, random.Random())
-        for number, batch in enumerate(batches):
-            progress.say(f"timing, in process {number + 1} of {len(batches)}")
-            results = bench.take([turn for _, _, turn in batch])
-            for (_, entrant, _), taken in zip(batch, results, strict=True):
-                timings[entrant].append(Timed(number, taken))
+        return _time(bench, entrants, plan, progress)
+
+
+def _time(
+    bench: Bench, entrants: Sequence[Entrant], plan: Plan, progress: Progress
+) -> dict[Entrant, list[Timed]]:
+    deadline = max(plan.seconds, progress.seconds + _LEAST_TIMING_SHARE * plan.seconds)
+    rounds = schedule.Schedule(entrants, plan.processes, plan.seconds_a_row, random.Random())
+    timings: dict[Entrant, list[Timed]] = defaultdict(list)
+    for number in range(plan.processes):
+        progress.say(f"timing, in process {number + 1} of {plan.processes}")
+        begun = progress.seconds
+        batch = rounds.next_batch(deadline - begun)
+        if not batch:
+            continue
+        results = bench.take([turn for _, _, turn in batch])
+        # Planning, and starting and ending a process, are charged to its turns.
+        overhead = (progress.seconds - begun) / sum(taken.seconds for taken in results)
+        for (_, entrant, _), taken in zip(batch, results, strict=True):
+            rounds.record(entrant, taken.seconds * overhead)
+            timings[entrant].append(Timed(number, taken))
     return timings
 
 

@@ -2,8 +2,8 @@
 
 import math
 import random
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -46,7 +46,7 @@ class Entrant:
 
     offer: Offer
     shape: Shape
-    turn_seconds: float
+    turn_seconds: float  # a first guess
     heat: str
     ceiling: str  # heats that share one are timed next to it
     copy: int = 0
@@ -61,49 +61,76 @@ class Entrant:
         end = first + self.shape.length
         return Turn(self.offer, self.copy, first, end, self.shape.slice, self.shape.warm_up)
 
-    def turns_in(self, seconds: float) -> int:
+    @property
+    def least_turns(self) -> int:
         """However short the time, enough to cover the whole work."""
-        whole = math.ceil(self.offer.steps / self.shape.length)
-        return max(int(self.weight * seconds / self.turn_seconds), whole, MIN_REPETITIONS)
+        return max(math.ceil(self.offer.steps / self.shape.length), MIN_REPETITIONS)
 
 
-def share_out(entrants: Sequence[Entrant], seconds: float, most_a_row: float) -> dict[Entrant, int]:
-    """The number of turns for each, so that together they take that long if they can."""
+class Schedule:
+    """Deals turns to one process after another, so that the last one ends on time.
 
-    def counts(seconds_a_row: float) -> dict[Entrant, int]:
-        turns = {each: each.turns_in(seconds_a_row) for each in entrants}
-        # Rows that share a sink take their turns in the same rounds, and so under the same load.
-        for same_sink in _grouped([e for e in entrants if e.offer.delivers], "ceiling"):
-            time = sum(turns[each] * each.turn_seconds for each in same_sink)
-            rounds = int(time / sum(each.turn_seconds for each in same_sink))
-            turns |= {each: max(rounds, each.turns_in(0)) for each in same_sink}
-        return turns
+    What a turn costs moves with the load, so each batch is planned from the turns taken so far.
+    """
 
-    low, high = 0.0, most_a_row
-    for _ in range(16):
-        middle = (low + high) / 2
-        needed = sum(count * each.turn_seconds for each, count in counts(middle).items())
-        low, high = (middle, high) if needed <= seconds else (low, middle)
-    return counts(low)
+    def __init__(
+        self, entrants: Sequence[Entrant], processes: int, most_a_row: float, chance: random.Random
+    ) -> None:
+        self._entrants = entrants
+        self._processes_left = processes
+        self._most_a_row = most_a_row
+        self._chance = chance
+        self._dealt: Counter[Entrant] = Counter()
+        self._seconds: dict[Entrant, float] = defaultdict(float)
 
+    def record(self, entrant: Entrant, seconds: float) -> None:
+        """For every turn of a batch, before the next is asked for."""
+        self._seconds[entrant] += seconds
 
-def rounds(
-    turns: Mapping[Entrant, int], processes: int, chance: random.Random
-) -> list[list[tuple[int, Entrant, Turn]]]:
-    """For each process, its turns in order, each with the number of its round."""
-    total = max(processes, *turns.values())
-    phases = {entrant.ceiling: chance.random() for entrant in turns}
-    by_round: dict[int, dict[Entrant, Turn]] = defaultdict(dict)
-    for entrant, count in turns.items():
-        for number in range(count):
-            at = int((number + phases[entrant.ceiling]) * total / count)
-            by_round[at][entrant] = entrant.turn(number)
+    def next_batch(self, seconds_left: float) -> list[tuple[int, Entrant, Turn]]:
+        """A process's turns in order, each with the number of its round."""
+        to_come = self._share_out(seconds_left)
+        rounding = {entrant.ceiling: self._chance.random() for entrant in to_come}
+        counts = {
+            entrant: int(count / self._processes_left + rounding[entrant.ceiling])
+            for entrant, count in to_come.items()
+        }
+        self._processes_left -= 1
 
-    batches: dict[int, list[tuple[int, Entrant, Turn]]] = defaultdict(list)
-    for at, own in sorted(by_round.items()):
-        order = _shuffled_together(list(own), chance)
-        batches[at * processes // total] += [(at, entrant, own[entrant]) for entrant in order]
-    return list(batches.values())
+        rounds: dict[int, list[Entrant]] = defaultdict(list)
+        total = max(counts.values(), default=0)
+        for entrant, count in counts.items():
+            for number in range(count):
+                rounds[int((number + rounding[entrant.ceiling]) * total / count)].append(entrant)
+        batch = []
+        for at, own in sorted(rounds.items()):
+            for entrant in _shuffled_together(own, self._chance):
+                batch.append((at, entrant, entrant.turn(self._dealt[entrant])))
+                self._dealt[entrant] += 1
+        return batch
+
+    def _share_out(self, seconds_left: float) -> dict[Entrant, int]:
+        """The turns that each has yet to take, so that together they fill that time if they can."""
+        costs = {
+            each: (each.turn_seconds + self._seconds[each]) / (1 + self._dealt[each])
+            for each in self._entrants
+        }
+        sinks = _grouped([each for each in costs if each.offer.delivers], "ceiling")
+
+        def to_come(seconds_a_row: float) -> dict[Entrant, int]:
+            turns = {each: int(each.weight * seconds_a_row / cost) for each, cost in costs.items()}
+            # Rows that share a sink take their turns in the same rounds, under the same load.
+            for same_sink in sinks:
+                time = sum(each.weight * seconds_a_row for each in same_sink)
+                turns |= dict.fromkeys(same_sink, int(time / sum(map(costs.__getitem__, same_sink))))
+            return {e: max(0, max(turns[e], e.least_turns) - self._dealt[e]) for e in turns}
+
+        low, high = 0.0, self._most_a_row
+        for _ in range(12):
+            middle = (low + high) / 2
+            needed = sum(count * costs[each] for each, count in to_come(middle).items())
+            low, high = (middle, high) if needed <= seconds_left else (low, middle)
+        return to_come(low)
 
 
 def _shuffled_together(entrants: Sequence[Entrant], chance: random.Random) -> Iterator[Entrant]:
