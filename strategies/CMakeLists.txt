@@ -33,6 +33,7 @@ add_library(gray STATIC
   verify/verify.cpp
   verify/vocabulary.cpp
   verify/words.cpp
+  workloads/workload.cpp
   writers/auto.cpp
   writers/buffered.cpp
   writers/file_region.cpp

@@ -1,5 +1,5 @@
 # The one list of each kind. It feeds the build, the tests, the benchmarks and `gray list`.
-# A line NAME builds walks/NAME.cpp, which defines NAME_strategy; likewise encoders/ and writers/.
+# A line NAME builds walks/NAME.cpp, which defines NAME_strategy; likewise for the other kinds.
 
 gray_strategy(reflect)
 gray_strategy(xor)
@@ -8,6 +8,11 @@ gray_strategy(simd VECTORISED)
 gray_strategy(dfs)
 gray_strategy(xor_autovec VECTORISED)
 gray_strategy(loopless)
+
+gray_workload(permanent)
+gray_workload(qubo)
+gray_workload(weights)
+gray_workload(subset_sum)
 
 gray_encoder(per_char)
 gray_encoder(fmt)

@@ -1,4 +1,4 @@
-# Turns the lines of contestants.cmake into sources of the library and into its three lists.
+# Turns the lines of contestants.cmake into sources of the library and into its lists.
 
 set(GRAY_SCALAR_FLAGS
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>
@@ -20,6 +20,16 @@ macro(gray_strategy name)
   endif()
 endmacro()
 
+# A workload's file does not know its own name, so that a copy of it needs no edit.
+macro(gray_workload name)
+  target_sources(gray PRIVATE workloads/${name}.cpp)
+  set_source_files_properties(workloads/${name}.cpp PROPERTIES COMPILE_DEFINITIONS
+    "GRAY_WORKLOAD_NAME=\"${name}\";GRAY_WORKLOAD_SYMBOL=gray_${name}_workload"
+  )
+  string(APPEND workload_declarations "extern const gray::Workload gray_${name}_workload;\n")
+  string(APPEND workload_list "gray_${name}_workload, ")
+endmacro()
+
 macro(gray_encoder name)
   gray_register(Encoder encoder encoders ${name})
 endmacro()
@@ -29,10 +39,12 @@ macro(gray_writer name)
 endmacro()
 
 macro(gray_write_lists)
-  configure_file(cmake/lists.cpp.in lists.cpp @ONLY)
-  target_sources(gray PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/lists.cpp")
+  foreach(source lists.cpp workloads.cpp)  # apart, so that a program links only what it uses
+    configure_file(cmake/${source}.in ${source} @ONLY)
+    target_sources(gray PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/${source}")
+  endforeach()
 endmacro()
 
-foreach(variable declarations strategy_list encoder_list writer_list)
+foreach(variable workload_declarations workload_list declarations strategy_list encoder_list writer_list)
   set(${variable} "")
 endforeach()

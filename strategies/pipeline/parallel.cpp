@@ -11,6 +11,20 @@
 
 namespace gray {
 
+void deal_to_threads(std::uint64_t count, int threads,
+                     const std::function<void(std::uint64_t)>& work) {
+  if (threads < 1) throw Error("a walk needs at least one thread");
+  Dealer dealer(count);
+  FirstFailure failure;
+  const Team team;
+#pragma omp parallel num_threads(threads)
+  {
+    team.spread();
+    while (const auto number = dealer.next()) failure.guard([&] { work(*number); });
+  }
+  failure.rethrow();
+}
+
 void require_walkable(const Strategy& strategy, int n, Ranks ranks) {
   require_bits(n);
   if (ranks.first > ranks.end || ranks.end > state_count(n)) {
@@ -47,29 +61,19 @@ void walk_in_parallel(const Strategy& strategy, int n, Ranks ranks, int threads,
   // Many pieces, taken as threads come free: equal shares would wait for the slowest core.
   const Rank pieces = std::bit_ceil(32U * threads);
   const Rank piece = std::max<Rank>(block_size(n), std::bit_floor(ranks.size() / pieces));
-  Dealer dealer(round_up(ranks.size(), piece) / piece);
-  FirstFailure failure;
-  const Team team;
-#pragma omp parallel num_threads(threads)
-  {
-    team.spread();
-    while (const auto number = dealer.next()) {
-      failure.guard([&] {
-        const Rank first = ranks.first + *number * piece;
-        const Rank end = std::min(first + piece, ranks.end);
-        Rank rank = first;
-        BufferSink sink([&consume, &rank](std::span<const State> block) {
-          consume(std::exchange(rank, rank + block.size()), block);
-        });
-        strategy.walk(n, {first, end}, sink);
-        if (rank != end) {
-          throw Error(
-              fmt::format("wrong result: {} ended at rank {}, not {}", strategy.name, rank, end));
-        }
-      });
+  deal_to_threads(round_up(ranks.size(), piece) / piece, threads, [&](std::uint64_t number) {
+    const Rank first = ranks.first + number * piece;
+    const Rank end = std::min(first + piece, ranks.end);
+    Rank rank = first;
+    BufferSink sink([&consume, &rank](std::span<const State> block) {
+      consume(std::exchange(rank, rank + block.size()), block);
+    });
+    strategy.walk(n, {first, end}, sink);
+    if (rank != end) {
+      throw Error(
+          fmt::format("wrong result: {} ended at rank {}, not {}", strategy.name, rank, end));
     }
-  }
-  failure.rethrow();
+  });
 }
 
 }  // namespace gray

@@ -10,8 +10,4 @@ target_sources(gray PRIVATE
   solver/solve.cpp
   solver/whole_cube.cpp
   subset_sum.cpp
-  subset_sum_simd.cpp
-)
-set_source_files_properties(subset_sum.cpp TARGET_DIRECTORY gray
-  PROPERTIES COMPILE_OPTIONS "${GRAY_SCALAR_FLAGS}"
 )

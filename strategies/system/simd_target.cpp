@@ -39,6 +39,18 @@ std::vector<std::string> simd_targets() {
 
 std::string simd_target() { return hwy::TargetName(HWY_DYNAMIC_DISPATCH(compiled_target)()); }
 
+LaneTarget lane_target() {
+#if HWY_ARCH_X86_64
+  const std::int64_t target = HWY_DYNAMIC_DISPATCH(compiled_target)();  // the lower, the better
+  if (target == HWY_AVX2) return LaneTarget::avx2;
+  if (target < HWY_AVX2) {
+    return __builtin_cpu_supports("avx512vpopcntdq") ? LaneTarget::avx512_popcount
+                                                     : LaneTarget::avx512;
+  }
+#endif
+  return LaneTarget::baseline;
+}
+
 void force_simd_target(std::string_view name) {
   for (const std::int64_t target : usable_targets()) {
     if (strcasecmp(hwy::TargetName(target), std::string(name).c_str()) == 0) {

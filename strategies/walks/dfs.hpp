@@ -58,6 +58,9 @@ class DepthFirstSearch {
     return true;
   }
 
+  /// For each state on the path, the bit whose flip led to it.
+  std::span<const std::uint8_t> moves() const { return moves_.as<std::uint8_t>().first(depth_); }
+
   std::uint64_t undone() const { return undone_; }
 
  private:

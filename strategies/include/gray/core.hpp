@@ -1,6 +1,7 @@
 // The reflected Gray code itself: states from ranks and back, a range of states, and an unrolled
 // loop over the flips. This header stands alone, so it can be pasted into any C++20 program.
-#pragma once
+#ifndef GRAY_CORE_HPP  // pasted into a main file, #pragma once would draw a warning
+#define GRAY_CORE_HPP
 
 #include <bit>
 #include <compare>
@@ -140,53 +141,101 @@ constexpr StateView<T> states(int n) {
 
 namespace detail {
 
-template <class F, class Bit>
-[[gnu::always_inline, gnu::flatten]] constexpr bool flip(F& f, Bit bit) {
-  if constexpr (std::is_same_v<std::invoke_result_t<F&, Bit>, bool>) {
-    return f(bit);
+template <class F, class... Arguments>
+[[gnu::always_inline, gnu::flatten]] constexpr bool goes_on(F& f, Arguments... arguments) {
+  if constexpr (std::is_same_v<std::invoke_result_t<F&, Arguments...>, bool>) {
+    return f(arguments...);
   } else {
-    f(bit);
+    f(arguments...);
     return true;
   }
 }
 
-// The 2^Bits - 1 flips of the low bits, as straight-line code.
+template <class F, class Bit>
+[[gnu::always_inline]] constexpr bool flip(F& f, Bit bit, bool on) {
+  if constexpr (std::is_invocable_v<F&, Bit>) {
+    return goes_on(f, bit);
+  } else {
+    return goes_on(f, bit, on);
+  }
+}
+
+// The flip that leads to a rank, counted in runs of 2^Low. It sets its bit unless the rank has the
+// next bit up.
+template <int Low = 0, class F>
+[[gnu::always_inline]] constexpr bool flip_to(F& f, std::uint64_t rank) {
+  const int bit = std::countr_zero(rank);
+  return flip(f, Low + bit, (rank >> bit & 2) == 0);
+}
+
+// The 2^Bits - 1 flips of the low bits, as straight-line code. A mirrored run clears its top bit.
 template <int Bits, class F>
-[[gnu::always_inline]] constexpr bool flip_low(F& f) {
+[[gnu::always_inline]] constexpr bool flip_low(F& f, [[maybe_unused]] bool mirrored) {
   if constexpr (Bits == 0) {
     return true;
   } else {
-    return flip_low<Bits - 1>(f) && flip(f, std::integral_constant<int, Bits - 1>()) &&
-           flip_low<Bits - 1>(f);
+    return flip_low<Bits - 1>(f, false) &&
+           flip(f, std::integral_constant<int, Bits - 1>(), !mirrored) &&
+           flip_low<Bits - 1>(f, true);
   }
+}
+
+// One flip at a time, from rank `from` to rank `to`.
+template <class F>
+[[gnu::always_inline]] constexpr bool flip_each(F& f, std::uint64_t from, std::uint64_t to) {
+  while (from != to) {
+    if (!flip_to(f, ++from)) return false;
+  }
+  return true;
+}
+
+// From the start of one run of 2^Bits ranks to the end of another.
+template <int Bits, class F>
+[[gnu::always_inline]] constexpr bool flip_runs(F& f, std::uint64_t run, std::uint64_t last_run) {
+  static_assert(Bits >= 0 && Bits <= 10);
+  while (flip_low<Bits>(f, run % 2 != 0)) {
+    if (run == last_run) return true;
+    if (!flip_to<Bits>(f, ++run)) break;
+  }
+  return false;
 }
 
 }  // namespace detail
 
-/// Calls `f(bit)` for each of the 2^n - 1 flips of the open walk, for n from 0 to 64. If `f`
-/// returns bool, false ends the walk. Returns whether it ran to the end.
+/// Calls `f(bit)`, or `f(bit, on)`, for each of the 2^n - 1 flips of the open walk, for n from 0 to
+/// 64. `on` is the bit's new value. If `f` returns bool, false ends the walk. Returns whether it
+/// ran to the end.
 ///
 /// The loop holds 2^Unrolled copies of `f`. Bits below Unrolled arrive in it as
 /// std::integral_constant, which converts to int, so what they index can live in registers.
 template <int Unrolled = 4, class F>
 [[gnu::always_inline]] constexpr bool for_each_flip(int n, F&& f) {
-  static_assert(Unrolled >= 0 && Unrolled <= 10);
   detail::require_width(n, 64);
-  if (n < Unrolled) {
-    for (unsigned rank = 1; rank >> n == 0; ++rank) {
-      if (!detail::flip(f, std::countr_zero(rank))) return false;
-    }
-    return true;
+  if (n < Unrolled) return detail::flip_each(f, 0, detail::low_bits<std::uint64_t>(n));
+  return detail::flip_runs<Unrolled>(f, 0, detail::low_bits<std::uint64_t>(n - Unrolled));
+}
+
+/// The same for the ranks from `first` up to, and not including, `end`: `start(state)` gets the
+/// state at `first`, and `f` the flip that leads to each of the others.
+template <int Unrolled = 4, class Start, class F>
+[[gnu::always_inline]] constexpr bool for_each_flip(std::uint64_t first, std::uint64_t end,
+                                                    Start&& start, F&& f) {
+  if (first >= end) return true;
+  if (!detail::goes_on(start, encode(first))) return false;
+  constexpr std::uint64_t run = std::uint64_t{1} << Unrolled;
+  const std::uint64_t first_run = first / run + (first % run != 0);
+  const std::uint64_t end_run = end / run;
+  if (first_run < end_run) {
+    if (!detail::flip_each(f, first, first_run * run)) return false;
+    if (!detail::flip_runs<Unrolled>(f, first_run, end_run - 1)) return false;
+    first = end_run * run - 1;
   }
-  const auto last_run = detail::low_bits<std::uint64_t>(n - Unrolled);
-  for (std::uint64_t run = 0; detail::flip_low<Unrolled>(f); ++run) {
-    if (run == last_run) return true;
-    if (!detail::flip(f, Unrolled + std::countr_zero(run + 1))) break;
-  }
-  return false;
+  return detail::flip_each(f, first, end - 1);
 }
 
 }  // namespace gray
 
 template <class T>
 inline constexpr bool std::ranges::enable_borrowed_range<gray::StateView<T>> = true;
+
+#endif

@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <cstdint>
+#include <functional>
 #include <optional>
 
 namespace gray {
@@ -26,6 +27,11 @@ void require_threads(int threads);
 /// region pays to wake them or to start them again. Call it outside any region. Under
 /// OMP_WAIT_POLICY=active, LLVM's threads spin on.
 void rest_threads();
+
+/// Calls `work(number)` for each number below `count`, on OpenMP threads as they come free. The
+/// first exception is thrown on, once all have stopped.
+void deal_to_threads(std::uint64_t count, int threads,
+                     const std::function<void(std::uint64_t)>& work);
 
 /// Make one before starting threads or processes, and have each of them call spread().
 class Team {

@@ -1,0 +1,54 @@
+// What all workloads share: the list of methods, and checks of a matrix.
+#include "gray/workload.hpp"
+
+#include <fmt/format.h>
+
+#include <array>
+#include <cmath>
+
+#include "gray/error.hpp"
+
+namespace gray {
+
+std::span<const Method> methods() {
+  static constexpr std::array<Method, Method::count> list{{
+      {.id = Method::scratch, .name = "scratch", .summary = "makes each state from nothing", .control = true},
+      {Method::formula, "xor", "finds the flip by comparing states from the formula"},
+      {Method::ruler, "ruler", "finds the flip by counting the rank's trailing zeros"},
+      {Method::loopless, "loopless", "finds the flip by focus pointers"},
+      {Method::for_each_flip, "for_each_flip", "gray::for_each_flip, whose unrolled flips are constants"},
+      {.id = Method::simd, .name = "simd", .summary = "a walk of its own in each vector lane", .uses_simd = true},
+      {.id = Method::openmp, .name = "openmp", .summary = "simd, on every thread", .uses_simd = true, .threaded = true},
+      {Method::reflect, "reflect", "recursion: a half, the top bit, and the half's mirror image"},
+      {.id = Method::dfs, .name = "dfs", .summary = "follows the moves of a depth-first search", .seeks = false},
+      {.id = Method::binary, .name = "binary", .summary = "counts, with an update for each bit that changes", .control = true},
+      {.id = Method::simd_binary, .name = "simd_binary", .summary = "the lanes of simd, counting", .uses_simd = true, .control = true},
+  }};
+  return list;
+}
+
+Answer add_answers(Answer earlier, const Answer& later) {
+  for (std::size_t i = 0; i < earlier.size(); ++i) earlier[i] += later.at(i);
+  return earlier;
+}
+
+void require_rows(const Matrix& matrix, std::size_t least, std::size_t most, std::size_t length) {
+  if (matrix.size() < least || matrix.size() > most) {
+    throw Error(fmt::format("the matrix has {} rows, not from {} to {}", matrix.size(), least, most));
+  }
+  for (std::size_t row = 0; row < matrix.size(); ++row) {
+    if (matrix[row].size() == length) continue;
+    throw Error(fmt::format("row {} has {} numbers, not {}", row + 1, matrix[row].size(), length));
+  }
+}
+
+void require_integers(const Matrix& matrix, double least, double most) {
+  for (const std::vector<double>& row : matrix) {
+    for (const double number : row) {
+      if (number >= least && number <= most && number == std::floor(number)) continue;
+      throw Error(fmt::format("the entry {} is no integer from {} to {}", number, least, most));
+    }
+  }
+}
+
+}  // namespace gray
