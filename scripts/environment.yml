@@ -20,3 +20,4 @@ dependencies:
   - pytest
   - python >=3.11
   - scipy
+  - time

@@ -5,7 +5,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
 # In the order of rows and reports. NAME builds families/NAME.cpp, which defines NAME_family().
-set(families walk table parallel subset_sum search encode write emit limit_store limit_io)
+set(families walk table parallel subset_sum search encode write print emit limit_store limit_io)
 
 foreach(family IN LISTS families)
   list(APPEND family_sources families/${family}.cpp)
@@ -39,6 +39,7 @@ add_library(gray_suite STATIC
   flags.cpp
   outlet.cpp
   output_row.cpp
+  program.cpp
   reference.cpp
   repetitions.cpp
   row.cpp

@@ -27,8 +27,8 @@ std::string json(const Job& job) {
 }
 
 std::string json(const Contestant& contestant) {
-  return fmt::format(R"({{"name":{:?},"summary":{:?},"tag":{:?}}})", contestant.name,
-                     contestant.summary, contestant.tag);
+  return fmt::format(R"({{"name":{:?},"summary":{:?},"tag":{:?},"code":{:?}}})", contestant.name,
+                     contestant.summary, contestant.tag, contestant.code);
 }
 
 std::string json(const Curve& curve) {

@@ -5,6 +5,7 @@
 #include "gray/encoder.hpp"
 #include "gray/strategy.hpp"
 #include "gray/writer.hpp"
+#include "suite/program.hpp"
 #include "suite/row.hpp"
 
 namespace gray::suite {
@@ -53,7 +54,8 @@ struct Job {
 struct Contestant {
   std::string name;
   std::string summary;
-  std::string tag{};  ///< Stands beside its name. A contestant tagged `unsafe` gets no place.
+  std::string tag{};   ///< Stands beside its name. A contestant tagged `unsafe` gets no place.
+  std::string code{};  ///< What to type, for a contestant that readers can copy.
 };
 
 /// A chart of lines, with a panel for each of its jobs.
@@ -89,6 +91,7 @@ struct Family {
   std::vector<Contestant> contestants{};
   std::vector<Curve> curves{};
   std::vector<Ratio> ratios{};
+  std::vector<Program> programs{};  ///< What its rows run in processes of their own.
   Rows rows{};
 };
 

@@ -23,6 +23,7 @@ void print_help() {
       "           [--gray_scratch=DIR]  where the file rows write; by default the current folder\n"
       "           [--gray_describe]     for scripts/run: describe the rows, and time nothing\n"
       "           [--gray_turns=FILE]   for scripts/run: verify and time as the file says\n"
+      "           [--gray_program=NAME] read N and print, as the rows NAME/... do\n"
       "and the flags of Google Benchmark:\n");
   benchmark::PrintDefaultHelp();
 }
@@ -83,6 +84,8 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
       settings.scratch = *folder;
     } else if (const auto path = value_of(word, "--gray_turns")) {
       turns_ = path;
+    } else if (const auto name = value_of(word, "--gray_program")) {
+      program_ = name;
     } else if (word == std::string_view("--gray_describe")) {
       describes_ = true;
     } else {
@@ -98,7 +101,7 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
 
   std::string out_flag = "--benchmark_out=";  // the last one counts
   if (const std::string out = library_flag(words, "out").value_or("");
-      !out.empty() && !lists_only_) {
+      !out.empty() && !lists_only_ && !program_) {
     out_.emplace(out);
     if (!out_->note().empty()) fmt::print(stderr, "bench_gray: note: {}\n", out_->note());
     results_ = File(memfd_create("results", MFD_CLOEXEC));

@@ -16,6 +16,7 @@ class Flags {
   bool lists_only() const { return lists_only_; }
   bool describes() const { return describes_; }
   const std::optional<std::string>& turns() const { return turns_; }
+  const std::optional<std::string>& program() const { return program_; }
   bool writes_csv() const { return format_ == "csv" || out_format_ == "csv"; }
   bool prints_json() const { return format_ == "json"; }
   bool saves_json() const { return out_ && out_format_ == "json"; }
@@ -30,6 +31,7 @@ class Flags {
   bool lists_only_ = false;
   bool describes_ = false;
   std::optional<std::string> turns_;
+  std::optional<std::string> program_;
   std::string format_;
   std::string out_format_;
 };

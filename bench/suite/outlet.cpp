@@ -254,6 +254,7 @@ void OutletWork::prepare(Ranks lines) {
   if (outlet_.is_file()) keep_page_cache_warm(outlet_, bytes_of(lines));
   delivery_ = std::make_unique<Delivery>(outlet_, bytes_of(lines),
                                          std::bind_front(&OutletWork::belongs, this, lines));
+  before(delivery_->to);
 }
 
 void OutletWork::run(Ranks lines, Stopwatch& watch) {
@@ -263,6 +264,7 @@ void OutletWork::run(Ranks lines, Stopwatch& watch) {
 }
 
 void OutletWork::check(Ranks /*lines*/) {
+  after();
   const std::unique_ptr<Delivery> done = std::move(delivery_);
   const bool right = outlet_.is_file() ? holds(done->opened.reading, done->bytes, done->belongs)
                                        : done->read_rightly;

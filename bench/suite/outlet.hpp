@@ -53,6 +53,9 @@ class OutletWork : public Work {
  private:
   struct Delivery;
 
+  /// Outside the clock, on either side of produce().
+  virtual void before(const Destination& /*to*/) {}
+  virtual void after() {}
   virtual void produce(Ranks lines, const Destination& to, Stopwatch& watch) = 0;
   virtual std::uint64_t bytes_of(Ranks lines) const = 0;
   /// Whether `text` belongs at that offset of those lines. It may not allocate: a forked process

@@ -4,6 +4,7 @@
 
 #include <csignal>
 
+#include "gray/error.hpp"
 #include "suite/context.hpp"
 #include "suite/description.hpp"
 #include "suite/repetitions.hpp"
@@ -12,9 +13,21 @@
 namespace gray::suite {
 namespace {
 
+std::vector<Program> programs_of(std::span<const Family> families) {
+  std::vector<Program> programs;
+  for (const Family& family : families) {
+    programs.insert(programs.end(), family.programs.begin(), family.programs.end());
+  }
+  return programs;
+}
+
 bool run_rows(std::span<char*> words, Settings& settings) {
   Flags flags(words, settings);
   const std::vector<Family> families = make_families(settings);
+  if (flags.program()) {
+    serve(find_named(programs_of(families), *flags.program(), "program"));
+    return true;
+  }
   if (flags.turns()) {
     take_turns(*flags.turns(), families);
     return true;

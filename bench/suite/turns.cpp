@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <bit>
-#include <ctime>
 #include <fstream>
 #include <iostream>
 #include <set>
@@ -53,12 +52,6 @@ int kind_of(const Slicing& slicing, Ranks steps, Rank slice) {
 Ranks last_pass(Rank steps, Ranks turn) {
   const Rank begun = (turn.end - 1) / steps * steps;
   return {std::max(turn.first, begun) - begun, turn.end - begun};
-}
-
-std::int64_t cpu_nanoseconds() {
-  timespec now{};
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
 std::string time_turn(const Row& row, Work& work, const Turn& turn) {

@@ -1,5 +1,7 @@
 #include "suite/work.hpp"
 
+#include <ctime>
+
 #include "gray/memory.hpp"
 
 namespace gray::suite {
@@ -27,6 +29,12 @@ void Stopwatch::lap(Rank step) {
   const Clock::time_point now = Clock::now();
   laps_.push_back({{left_.first, step}, now - lap_began_});
   lap_began_ = now;
+}
+
+std::int64_t cpu_nanoseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return now.tv_sec * 1'000'000'000 + now.tv_nsec;
 }
 
 Stopwatch::Clock::duration time_once(Work& work, Ranks steps) {

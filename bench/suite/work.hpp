@@ -73,6 +73,9 @@ class Work {
   virtual std::map<std::string, double> counters() const { return {}; }
 };
 
+/// Of all this process's threads.
+std::int64_t cpu_nanoseconds();
+
 /// Prepares, times and checks those steps.
 Stopwatch::Clock::duration time_once(Work& work, Ranks steps);
 

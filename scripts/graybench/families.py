@@ -57,6 +57,7 @@ class Contestant:
     name: str
     summary: str = ""
     tag: str = ""
+    code: str = ""
 
 
 @dataclass(frozen=True)
@@ -130,9 +131,9 @@ class Catalogue:
     families: Sequence[Family]
 
     def entry(self, name: str) -> Entry | None:
-        """Places a short name in its job, if it has one."""
+        """Places a short name in its job, if it has one: of a family's, the most specific."""
         for family in self.families:
-            for job in family.jobs:
+            for job in sorted(family.jobs, key=lambda job: -len(job.rows)):
                 if found := job.pattern.fullmatch(name):
                     parts = found.groupdict()
                     who = parts.get("contestant", name)
@@ -189,7 +190,8 @@ def catalogue_of(results: Results) -> Catalogue:
 
 def _family(record: Any) -> Family:
     contestants = [
-        Contestant(*_texts(each, "name", "summary", "tag")) for each in record["contestants"]
+        Contestant(*_texts(each, "name", "summary", "tag"), str(each.get("code", "")))
+        for each in record["contestants"]
     ]
     name, title, lead, unit = _texts(record, "name", "title", "lead", "unit")
     return Family(

@@ -1,5 +1,6 @@
 """Running other programs, so that neither they nor their children outlive a failure."""
 
+import math
 import os
 import signal
 import subprocess
@@ -9,11 +10,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from graybench.errors import UserError
 
 Command = Sequence[str | Path]
+
+_MOST_STDERR_BYTES = 1 << 20  # the last ones: a program may complain without end
 
 
 @dataclass(frozen=True)
@@ -59,7 +62,7 @@ def started(
     with ExitStack() as on_leaving:
         with _signals_deferred():
             try:
-                child = subprocess.Popen(command, stdin=subprocess.DEVNULL, **options)
+                child = subprocess.Popen(command, **{"stdin": subprocess.DEVNULL, **options})
             except OSError as error:
                 raise UserError(f"cannot run {command[0]}: {error.strerror}") from error
             on_leaving.callback(child.wait)
@@ -72,30 +75,51 @@ def _kill_group(child: subprocess.Popen[bytes]) -> None:
         os.killpg(child.pid, signal.SIGKILL)
 
 
-def run(
-    command: Command, timeout: float | None = None, env: Mapping[str, str] | None = None
-) -> Finished:
+@contextmanager
+def running(
+    command: Command,
+    timeout: float | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
+) -> Iterator[Callable[[], Finished]]:
+    """Starts it, and gives a function that waits for it. Output that has no place is kept."""
     # Files and a timer, where pipes and `wait(timeout)` would wake this process during a timing.
-    with tempfile.TemporaryFile() as stdout, tempfile.TemporaryFile() as stderr:
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         expired = threading.Event()
-        with started(
-            command, _kill_group, stdout=stdout, stderr=stderr, env=env, start_new_session=True
-        ) as child:
+        streams = {"stdin": stdin or subprocess.DEVNULL, "stdout": stdout or out, "stderr": err}
+        with started(command, _kill_group, env=env, start_new_session=True, **streams) as child:
 
             def expire() -> None:
                 expired.set()
                 _kill_group(child)
 
-            timer = threading.Timer(timeout or threading.TIMEOUT_MAX, expire)
+            def finish() -> Finished:
+                child.wait()
+                timer.cancel()
+                _kill_group(child)
+                out.seek(0)
+                err.seek(max(0, os.fstat(err.fileno()).st_size - _MOST_STDERR_BYTES))
+                said, complained = (file.read().decode(errors="replace") for file in (out, err))
+                return Finished(child.returncode, said, complained, expired.is_set())
+
+            timer = threading.Timer(min(timeout or math.inf, threading.TIMEOUT_MAX), expire)
             try:
                 timer.start()
-                child.wait()
+                yield finish
             finally:
                 timer.cancel()
-        stdout.seek(0)
-        stderr.seek(0)
-        out, err = (file.read().decode(errors="replace") for file in (stdout, stderr))
-        return Finished(child.returncode, out, err, expired.is_set())
+
+
+def run(
+    command: Command,
+    timeout: float | None = None,
+    env: Mapping[str, str] | None = None,
+    stdin: IO[bytes] | None = None,
+    stdout: IO[bytes] | None = None,
+) -> Finished:
+    with running(command, timeout, env, stdin, stdout) as finish:
+        return finish()
 
 
 def check(command: Command, what: str, env: Mapping[str, str] | None = None) -> str:

@@ -1,5 +1,7 @@
 """`figures`: regions are filled from the published results, and drift is caught."""
 
+import json
+
 import pytest
 from shootouts import WALL, timed, write_run
 from tools import graybench
@@ -83,6 +85,37 @@ def test_a_bad_region_is_named_and_no_page_changes(root, capsys):
     assert figures(root) == 2
     assert "docs/bad.md, line 2: there is no region headlines" in capsys.readouterr().err
     assert (root / "README.md").read_text() == before
+
+
+def test_gains_follow_what_the_family_describes(root):
+    (root / "docs/gains.md").write_text(region("gains-say"))
+    assert figures(root) == 0
+    assert "No results are published." in (root / "docs/gains.md").read_text()
+
+    job = {"ceiling": "", "billing": "shown"}
+    family = dict.fromkeys(("name", "title", "lead", "chart"), "say") | {
+        "unit": "B",
+        "jobs": [
+            job | {"key": "a", "title": "Plain", "rows": "say/{contestant}/n:{n}"},
+            job | {"key": "b", "title": "Loud", "rows": "say/{contestant}_loud/n:{n}"},
+        ],
+        "contestants": [
+            {"name": name, "summary": "", "tag": "", "code": code}
+            for name, code in [("usual", "f(x)"), ("best", "a | `b`"), ("absent", "")]
+        ],
+        "curves": [],
+        "ratios": [],
+    }
+    rates = {"usual": 1, "best": 4, "usual_loud": 2, "best_loud": 1}
+    rows = [each for name, rate in rates.items() for each in timed(f"say/{name}/n:8", rate)]
+    write_run(root / "results/new/gcc.json", rows, gray_families=json.dumps([family]))
+    (root / "docs/all.md").unlink()
+    assert figures(root) == 0
+    assert (
+        "| Method | What to type | Plain | Loud |\n| --- | --- | ---: | ---: |\n"
+        "| usual | `f(x)` | 1x, 4 ns | **1x, 2 ns** |\n"
+        "| best | `` a \\| `b` `` | **4.00x** | 0.500x |\n\nSpeed over"
+    ) in (root / "docs/gains.md").read_text()
 
 
 def test_results_that_name_a_host_are_refused(root, capsys):

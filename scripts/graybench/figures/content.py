@@ -10,6 +10,7 @@ from urllib.parse import quote
 from graybench import process
 from graybench.charts import rankings
 from graybench.errors import UserError
+from graybench.figures import gains
 from graybench.loader import load
 from graybench.report import publish, tabulate, text
 from graybench.report.ranking import FILE_NAME
@@ -21,6 +22,7 @@ from graybench.tables import escape_markdown
 
 LISTS = {"strategies": "Strategy", "encoders": "Encoder", "writers": "Writer"}
 _RANKING = "ranking-"
+_GAINS = "gains-"
 _WRITER_JOB = re.compile(r"write-(?!null)(\w+)-(block|line)")
 _UNPUBLISHED = "No results are published."
 
@@ -64,17 +66,19 @@ def listing(gray: Path, kind: str) -> str:
 
 def figures(name: str, machines: Sequence[Published], page: Path) -> str:
     """The Markdown for a region of `page`, other than a list."""
-    if name not in _REGIONS and not name.startswith(_RANKING):
-        known = ", ".join([*LISTS, *_REGIONS, f"{_RANKING}JOB"])
+    if name not in _REGIONS and not name.startswith((_RANKING, _GAINS)):
+        known = ", ".join([*LISTS, *_REGIONS, f"{_RANKING}JOB", f"{_GAINS}FAMILY"])
         raise UserError(f"there is no region {name}; there are {known}")
-    blocks = [
-        block
-        for machine in machines
-        for block in (
-            _REGIONS[name](machine, page) if name in _REGIONS else _ranking(machine, name)
-        )
-    ]
+    blocks = [block for machine in machines for block in _blocks(name, machine, page)]
     return "\n\n".join(blocks) or _UNPUBLISHED
+
+
+def _blocks(name: str, machine: Published, page: Path) -> Iterator[str]:
+    if name.startswith(_RANKING):
+        return _ranking(machine, name)
+    if name.startswith(_GAINS):
+        return _gains(machine, name.removeprefix(_GAINS))
+    return _REGIONS[name](machine, page)
 
 
 def _caption(runs: Sequence[Run]) -> str:
@@ -106,6 +110,20 @@ def _ranking(machine: Published, name: str) -> Iterator[str]:
         raise UserError(f"{machine.folder.name} has no {name}; it has {', '.join(by_name)}")
     yield tabulate.standings(by_name[name], labelled=len(machine.runs) > 1).markdown()
     yield f"{escape_markdown(by_name[name].heading)}. {_caption(machine.runs)}"
+
+
+def _gains(machine: Published, family: str) -> Iterator[str]:
+    """In the first run. A machine that was measured before the family existed adds nothing."""
+    run = machine.runs[0]
+    own = [each.of(run) for each in machine.contests if each.heat.family.name == family]
+    columns = [ranking for ranking in own if ranking]
+    if columns and (table := gains.table(columns[0].heat.family, columns)):
+        yield table
+        sizes = " or ".join(dict.fromkeys(ranking.size for ranking in columns))
+        yield (
+            f"Speed over the first row, which also gives its time for one state, at {sizes}. "
+            f"Bold marks the winner and whatever ties with it. {_caption([run])}"
+        )
 
 
 def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:

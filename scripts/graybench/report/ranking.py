@@ -11,14 +11,17 @@ FORMAT_VERSION = 1
 
 
 def render(run: Run) -> str:
-    jobs = [_job(rank(run, heat)) for heat in run.heats]
+    return document([job(rank(run, heat)) for heat in run.heats])
+
+
+def document(jobs: list[dict[str, Any]]) -> str:
     return json.dumps({"format_version": FORMAT_VERSION, "jobs": jobs}, indent=1) + "\n"
 
 
-def _job(ranking: Ranking) -> dict[str, Any]:
+def job(ranking: Ranking) -> dict[str, Any]:
     rows = [_row(standing) for standing in ranking.standings if standing.place]
     if control := ranking.control:
-        twin = control.standing.row.benchmark.name
+        twin = control.standing.row.entry.name
         rows.append(
             _row(control.standing) | {"name": f"{twin}/control", "control": True, "twin": twin}
         )
@@ -37,7 +40,7 @@ def _job(ranking: Ranking) -> dict[str, Any]:
 def _row(standing: Standing) -> dict[str, Any]:
     relative, share, cpu = standing.relative, standing.share, standing.row.cpu_per_byte
     return {
-        "name": standing.row.benchmark.name,
+        "name": standing.row.entry.name,
         "rate": _rounded(standing.rate.value),
         "relative": _rounded(relative.value),
         "interval": [_rounded(relative.low), _rounded(relative.high)],

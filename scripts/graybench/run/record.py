@@ -47,7 +47,9 @@ def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
     table = np.array([(*each, turn.process) for turn in turns for each in turn.taken.slices])
     kinds, steps, nanoseconds, processes = table.T
     slices = stats.Slices(kinds, steps, np.maximum(nanoseconds, 1) / 1e9, processes)
-    counters = dict(turns[0].taken.counters)
+    counters = {
+        key: median(turn.taken.counters[key] for turn in turns) for key in turns[0].taken.counters
+    }
     if offer.delivers:
         times = stats.typical_times(slices, offer.steps)
     else:

@@ -64,7 +64,8 @@ class Row:
         """Seconds, over all its threads, for output that is timed by the wall clock."""
         if self.unit != BYTES or self.benchmark.clock != "real":
             return None
-        return self.benchmark.time("cpu") / self.benchmark.time("real") / self.rate.value
+        cpu_time = self.benchmark.counter("child_cpu_time") or self.benchmark.time("cpu")
+        return cpu_time / self.benchmark.time("real") / self.rate.value
 
 
 def parse(benchmark: Benchmark, catalogue: Catalogue) -> Row | None:

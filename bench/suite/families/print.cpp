@@ -1,0 +1,208 @@
+// print/<method>/<sink>/n:N: a whole printing loop as a person writes it, in a process of its own.
+// The loops are in print/.
+#include <fmt/format.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "gray/core.hpp"
+#include "gray/emit.hpp"
+#include "gray/error.hpp"
+#include "gray/verify.hpp"
+#include "suite/families/print/letters.hpp"
+#include "suite/families/print/numbers.hpp"
+#include "suite/family.hpp"
+#include "suite/outlet.hpp"
+#include "suite/reference.hpp"
+
+namespace gray::suite {
+namespace {
+
+using Kind = Outlet::Kind;
+
+constexpr std::array sinks{Kind::pipe, Kind::file, Kind::null};
+
+struct Method {
+  const char* name;
+  void (*letters)(int n);
+  void (*numbers)(int n);
+  const char* code;
+  const char* summary;
+  bool call_per_line = false;
+};
+
+// The manual's table sets the others against the first.
+constexpr Method methods[] = {
+    {"printf", letters::with_printf, numbers::with_printf, R"(printf("%d\n", x))",
+     "a format string, read again for every line"},
+    {"setvbuf", letters::with_setvbuf, numbers::with_setvbuf,
+     "setvbuf(stdout, buffer, _IOFBF, 1 << 16), then printf", "printf, with a buffer of 64 KiB"},
+    {"puts", letters::with_puts, numbers::with_puts, "puts(to_string(x).c_str())",
+     "a string a line, with no format to read"},
+    {"putchar", letters::with_putchar, numbers::with_putchar, "putchar(digit)",
+     "a library call for each character"},
+    {"putchar_unlocked", letters::with_putchar_unlocked, numbers::with_putchar_unlocked,
+     "putchar_unlocked(digit)", "a store into stdio's buffer for each character"},
+    {"cout", letters::with_cout, numbers::with_cout, R"(cout << x << '\n')",
+     "cout as it comes, which hands every piece on to stdio"},
+    {"cout_endl", letters::with_cout_endl, numbers::with_cout_endl, "cout << x << endl",
+     "cout, with a system call a line", true},
+    {"cout_unsynced", letters::with_cout_unsynced, numbers::with_cout_unsynced,
+     R"(ios::sync_with_stdio(false), then cout << x << '\n')", "cout, with a buffer of its own"},
+    {"fmt_print", letters::with_fmt_print, numbers::with_fmt_print, R"(fmt::print("{}\n", x))",
+     "fmt's formatting, and an fwrite a line"},
+    {"fwrite", letters::with_fwrite, numbers::with_fwrite,
+     "end = to_chars(end, end + 10, x).ptr, and one fwrite",
+     "the whole text in a hand-made buffer, and one fwrite"},
+    {"fwrite_blocks", letters::with_fwrite_blocks, numbers::with_fwrite_blocks,
+     "end = to_chars(end, end + 10, x).ptr, and fwrite every 64 KiB",
+     "a hand-made buffer of 64 KiB, written whenever it is full"},
+};
+
+std::uint64_t walk_bytes(Spelling spelling) {
+  return text_size(spelling, 0, closed_walk(spelling.n));
+}
+
+std::string_view expected_text(Spelling spelling) {
+  static std::map<std::pair<int, Format>, std::string> texts;
+  std::string& text = texts[{spelling.n, spelling.format}];
+  if (text.empty()) {
+    text.reserve(walk_bytes(spelling));
+    for (Rank rank = 0; rank <= state_count(spelling.n); ++rank) {
+      text.append(spell(encode(rank & state_mask(spelling.n)), spelling)).push_back('\n');
+    }
+  }
+  return text;
+}
+
+struct PrintJob {
+  std::string program;
+  Spelling spelling;
+  Outlet outlet;
+};
+
+class Printing : public OutletWork {
+ public:
+  explicit Printing(const PrintJob& job)
+      : OutletWork(job.outlet), job_(job), expected_(expected_text(job.spelling)) {}
+
+  std::map<std::string, double> counters() const override {
+    return {{"child_cpu_time", cpu_time_.count() / runs_}};
+  }
+
+ private:
+  void before(const Destination& to) override { program_.emplace(job_.program, to); }
+  void produce(Ranks /*lines*/, const Destination& /*to*/, Stopwatch& /*watch*/) override {
+    cpu_time_ += program_->run(job_.spelling.n);
+    ++runs_;
+  }
+  void after() override { program_.reset(); }
+
+  std::uint64_t bytes_of(Ranks /*lines*/) const override { return expected_.size(); }
+  bool belongs(Ranks /*lines*/, std::uint64_t offset, std::span<const char> text) const override {
+    return offset <= expected_.size() &&
+           expected_.substr(offset).starts_with({text.data(), text.size()});
+  }
+
+  PrintJob job_;
+  std::string_view expected_;
+  std::optional<WaitingProgram> program_;
+  std::chrono::duration<double> cpu_time_{};
+  int runs_ = 0;
+};
+
+// What arrives must pass the property checker, and be the text that timed runs are held to.
+void verify_printing(const PrintJob& job) {
+  // /dev/null keeps nothing to read back, so there the program is asked through a pipe.
+  const Outlet outlet = job.outlet.kind == Kind::null ? Outlet{Kind::pipe, {}} : job.outlet;
+  std::string text;
+  text.reserve(walk_bytes(job.spelling));
+  read_back(
+      outlet, [&](const Destination& to) { WaitingProgram(job.program, to).run(job.spelling.n); },
+      [&](std::span<const char> piece) { text.append(piece.data(), piece.size()); });
+
+  const File copy(memfd_create("printed", MFD_CLOEXEC));
+  write_all_at({copy.fd(), "a copy of the text"}, text, 0);
+  const Verdict verdict = verify({copy.fd(), "a copy of the text"}, job.spelling, {}, true);
+  if (!verdict.valid) throw Error("wrong result: " + verdict.message);
+  if (text != expected_text(job.spelling)) throw Error("wrong result: not the reflected walk");
+}
+
+Row print_row(const PrintJob& job, Plans plans) {
+  const int n = job.spelling.n;
+  const std::uint64_t bytes = walk_bytes(job.spelling);
+  return {
+      .name = fmt::format("{}/{}/n:{}", job.program, job.outlet.name(), n),
+      .n = n,
+      .items = state_count(n),
+      .bytes = bytes,
+      .label = job.outlet.kind == Kind::null ? "(never read)" : "",
+      .plans = plans,
+      .wall_clock = true,
+      .delivers = true,
+      .slicing = {.steps = state_count(n), .least = state_count(n), .kinds = Kinds::one},
+      .require =
+          [=] {
+            require_reference(n, nullptr, 3 * bytes);
+            require_outlet(job.outlet, bytes, [](const Destination& /*to*/) {});
+          },
+      .verify = [job] { verify_printing(job); },
+      .start = starter<Printing>(job),
+  };
+}
+
+// Long enough to hide waking the process, and short enough for the slowest method.
+Sizes sizes_for(const Method& method, Kind sink) {
+  const int n = method.call_per_line ? 16 : 18;
+  Sizes sizes{.listed = {n}};
+  if (sink != Kind::null) sizes.full = {n};
+  if (sink == Kind::pipe) sizes.quick = {method.call_per_line ? 12 : 16};
+  return sizes;
+}
+
+void add_text(const Settings& settings, Family& family, Format format) {
+  const bool decimal = format == Format::dec;
+  const std::string_view text = decimal ? "numbers" : "letters";
+  const std::string_view suffix = decimal ? "_dec" : "";
+  for (const Kind sink : sinks) {
+    const Outlet outlet{sink, {}};
+    family.jobs.push_back({fmt::format("print-{}-{}", text, outlet.name()),
+                           fmt::format("Print {} to {}", text, outlet.in_words()),
+                           fmt::format("print/{{contestant}}{}/{}/n:{{n}}", suffix, outlet.name()),
+                           outlet.ceiling(),
+                           sink == Kind::pipe ? Billing::headline : Billing::shown});
+  }
+  for (const Method& method : methods) {
+    const Program program{fmt::format("print/{}{}", method.name, suffix),
+                          decimal ? method.numbers : method.letters,
+                          method.call_per_line ? 20 : 24};
+    family.programs.push_back(program);
+    for (const Kind sink : sinks) {
+      for (const Size& size : settings.sizes_or(sizes_for(method, sink))) {
+        if (size.n > program.most_bits) continue;
+        family.rows.push_back(
+            print_row({program.name, {size.n, format}, {sink, settings.scratch}}, size.plans));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+Family print_family(const Settings& settings) {
+  Family family{
+      .name = "print",
+      .title = "Everyday printing",
+      .lead =
+          "The whole loop as a person writes it, formatting included, in a fresh process: the "
+          "Rock Game's letters, and decimal numbers.",
+  };
+  for (const Method& method : methods) {
+    family.contestants.push_back(
+        {.name = method.name, .summary = method.summary, .code = method.code});
+  }
+  add_text(settings, family, Format::ox);
+  add_text(settings, family, Format::dec);
+  return family;
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,87 @@
+"""`race N 'COMMAND'...`: checks any programs that print a walk, and ranks them with `gray emit`."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+from graybench import arguments
+from graybench.errors import Exit
+from graybench.files import write_atomically
+from graybench.race import field, result
+from graybench.race.course import SINKS, Course, Outcome
+from graybench.report.ranking import FILE_NAME
+from graybench.run import programs
+
+_MOST_BITS = 32
+
+
+def _bits(text: str) -> int:
+    if not text.strip().isdecimal() or not 1 <= int(text) <= _MOST_BITS:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number from 1 to {_MOST_BITS}")
+    return int(text)
+
+
+def _command(text: str) -> str:
+    if not text.strip():
+        raise argparse.ArgumentTypeError("a command is empty")
+    return text.strip()
+
+
+def _usual_timeout(n: int) -> float:
+    """Enough for an interpreter's 10 microseconds a line, up to ten minutes."""
+    return min(10 + (1 << n) // 100_000, 600)
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 all were right, 1 a wrong answer, 2 a crash, a hang or an error."
+    add = parser.add_argument
+    add("n", type=_bits, metavar="N", help="the number of bits, which each command reads on stdin")
+    add("commands", type=_command, nargs="+", metavar="COMMAND", help="a shell command, in quotes")
+    add("--format", metavar="F", help="how the walk is written, as for gray verify (default: ox)")
+    add("--open", action="store_true", help="the walk has no closing line")
+    add("--sink", choices=SINKS, default="pipe", help="where the output goes (default: pipe)")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="where to write (default: results/local/race in a checkout, else gray-results/race)",
+    )
+    add(
+        "--seconds",
+        type=arguments.positive,
+        default=5,
+        metavar="S",
+        help="how long to go on timing, once there are five rounds (default: 5)",
+    )
+    add(
+        "--timeout",
+        type=arguments.positive,
+        metavar="S",
+        help="a run that takes longer is a hang (default: 10, and more from N=17)",
+    )
+    programs.add_flags(parser, "--gray", "gray")
+    arguments.add_no_install(parser)
+
+
+def execute(args: argparse.Namespace) -> Exit:
+    root = programs.checkout()
+    out: Path = args.out or (root / "results" / "local" if root else Path("gray-results")) / "race"
+    out.mkdir(parents=True, exist_ok=True)
+    gray = Path(args.gray or programs.provide(["gray"], args.build)).absolute()
+    flags = [] if args.format is None else ["--format", args.format]
+    flags += ["--open"] if args.open else []
+    timeout = args.timeout or _usual_timeout(args.n)
+
+    with tempfile.TemporaryDirectory(prefix=".scratch-", dir=out) as scratch:
+        course = Course(args.n, gray, tuple(flags), args.sink, timeout, Path(scratch).resolve())
+        course.prepare()
+        finishers = field.race(course, args.commands, args.seconds)
+    ranking = result.ranked(course, finishers)
+    print(result.terminal(ranking, finishers))
+    write_atomically(out / FILE_NAME, result.document(ranking, finishers))
+    print(f"\nRanking: {out / FILE_NAME}")
+
+    outcomes = {each.failure.outcome for each in finishers.entrants if each.failure}
+    if outcomes - {Outcome.WRONG}:
+        return Exit.ERROR
+    return Exit.REGRESSION if outcomes else Exit.OK

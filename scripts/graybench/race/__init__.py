@@ -1,0 +1,1 @@
+"""A race of any programs that print a walk: checking them, timing them, and their places."""

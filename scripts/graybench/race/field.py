@@ -1,0 +1,66 @@
+"""The entrants: each is checked, and those that are right are timed in shuffled rounds."""
+
+import random
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from graybench.errors import UserError
+from graybench.progress import status_line
+from graybench.race.course import Checked, Course, DisqualifiedError, Lap
+from graybench.results import numbered
+from graybench.stats import MIN_REPETITIONS
+
+_MOST_ROUNDS = 99
+
+
+@dataclass
+class Entrant:
+    name: str
+    command: str
+    own: bool = False  # gray's, so that its failure is the race's
+    checked: Checked = field(default=Checked(0, 0))
+    laps: list[Lap] = field(default_factory=list)
+    failure: DisqualifiedError | None = None
+
+
+@dataclass(frozen=True)
+class Field:
+    entrants: Sequence[Entrant]  # `gray emit` first
+    control: Entrant  # the same, entered a second time
+
+
+def race(course: Course, commands: Sequence[str], seconds: float) -> Field:
+    emit = course.gray_command("emit")
+    emit_name = " ".join(["gray emit", str(course.n), *course.walk_flags])
+    first, *names = numbered([emit_name, *commands])
+    entrants = [Entrant(first, emit, own=True), *map(Entrant, names, commands)]
+    with status_line() as show:
+        for number, entrant in enumerate(entrants, 1):
+            show(f"checking {number} of {len(entrants)}")
+            with _judged(entrant):
+                entrant.checked = course.check(entrant.command)
+
+        control = Entrant(first, emit, own=True, checked=entrants[0].checked)
+        deadline = time.monotonic() + seconds
+        for done in range(_MOST_ROUNDS):
+            runners = [each for each in (*entrants, control) if not each.failure]
+            unopposed = all(each.own for each in runners)
+            if done >= MIN_REPETITIONS and (unopposed or time.monotonic() > deadline):
+                break
+            show(f"timing, in round {done + 1}")
+            for entrant in random.sample(runners, len(runners)):
+                with _judged(entrant):
+                    entrant.laps.append(course.time(entrant.command, entrant.checked))
+    return Field(entrants, control)
+
+
+@contextmanager
+def _judged(entrant: Entrant) -> Iterator[None]:
+    try:
+        yield
+    except DisqualifiedError as failure:
+        if entrant.own:
+            raise UserError(f"{entrant.name} failed: {failure.cause}") from failure
+        entrant.failure = failure
