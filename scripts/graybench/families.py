@@ -189,10 +189,7 @@ def catalogue_of(results: Results) -> Catalogue:
 
 
 def _family(record: Any) -> Family:
-    contestants = [
-        Contestant(*_texts(each, "name", "summary", "tag"), str(each.get("code", "")))
-        for each in record["contestants"]
-    ]
+    contestants = [_contestant(each) for each in record["contestants"]]
     name, title, lead, unit = _texts(record, "name", "title", "lead", "unit")
     return Family(
         name,
@@ -205,6 +202,11 @@ def _family(record: Any) -> Family:
         [_curve(each) for each in record["curves"]],
         [Pair(str(r["top"]), str(r["bottom"]), bool(r["also_at_worst"])) for r in record["ratios"]],
     )
+
+
+def _contestant(record: Any) -> Contestant:
+    name, summary, tag = _texts(record, "name", "summary", "tag")
+    return Contestant(name, summary, tag, str(record.get("code", "")))
 
 
 def _job(record: Any) -> Job:

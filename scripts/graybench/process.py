@@ -59,10 +59,11 @@ def started(
     command: Command, stop: Callable[[subprocess.Popen[bytes]], None], **options: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     """A child that is stopped and reaped on leaving, even if a signal comes as it starts."""
+    options.setdefault("stdin", subprocess.DEVNULL)
     with ExitStack() as on_leaving:
         with _signals_deferred():
             try:
-                child = subprocess.Popen(command, **{"stdin": subprocess.DEVNULL, **options})
+                child = subprocess.Popen(command, **options)
             except OSError as error:
                 raise UserError(f"cannot run {command[0]}: {error.strerror}") from error
             on_leaving.callback(child.wait)

@@ -191,3 +191,9 @@ def test_contestants_that_meet_have_different_colours():
     for meeting in meetings:
         names = [*meeting.split(), "newcomer"]
         assert len(set(map(colour, names))) == len(names)
+
+
+@pytest.mark.parametrize(("rate", "near"), [(60, True), (4, False)])
+def test_a_ceiling_that_is_far_off_does_not_set_the_scale(rate, near):
+    (contest,) = contests([run_of(timed("walk/xor/n:30", rate), timed("limit/store_l1", 80))])
+    assert contest.rankings[0].nears_ceiling is near

@@ -152,10 +152,10 @@ Row print_row(const PrintJob& job, Plans plans) {
 
 // Long enough to hide waking the process, and short enough for the slowest method.
 Sizes sizes_for(const Method& method, Kind sink) {
-  const int n = method.call_per_line ? 16 : 18;
+  const int n = method.call_per_line ? 14 : 18;
   Sizes sizes{.listed = {n}};
   if (sink != Kind::null) sizes.full = {n};
-  if (sink == Kind::pipe) sizes.quick = {method.call_per_line ? 12 : 16};
+  if (sink == Kind::pipe) sizes.quick = {method.call_per_line ? 11 : 15};
   return sizes;
 }
 

@@ -39,7 +39,7 @@ def overview(contests: Sequence[Contest]) -> Chart | None:
 
 def _panel(contest: Contest, labelled: bool, brief: bool = False) -> Bars:
     first = contest.rankings[0]
-    relative = all(ranking.ceiling for ranking in contest.rankings)
+    relative = all(ranking.nears_ceiling for ranking in contest.rankings)
     groups: dict[str, tuple[str, list[Bar]]] = {}
     for index, ranking in enumerate(contest.rankings):
         scale = 1 / ranking.ceiling.value if relative and ranking.ceiling else 1

@@ -33,7 +33,9 @@ def _usual_timeout(n: int) -> float:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "Exit status: 0 all were right, 1 a wrong answer, 2 a crash, a hang or an error."
+    parser.epilog = (
+        "Exit status: 0 all were right, 1 a wrong answer, 2 a crash, a hang or an error."
+    )
     add = parser.add_argument
     add("n", type=_bits, metavar="N", help="the number of bits, which each command reads on stdin")
     add("commands", type=_command, nargs="+", metavar="COMMAND", help="a shell command, in quotes")
@@ -49,9 +51,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add(
         "--seconds",
         type=arguments.positive,
-        default=5,
+        default=2,
         metavar="S",
-        help="how long to go on timing, once there are five rounds (default: 5)",
+        help="how long to time each command, which has five runs at least (default: 2)",
     )
     add(
         "--timeout",

@@ -40,8 +40,8 @@ class DisqualifiedError(Exception):
 
 @dataclass(frozen=True)
 class Checked:
-    bytes: int
-    peak_memory: int  # in bytes
+    bytes: int = 0
+    peak_memory: int = 0  # in bytes
 
 
 @dataclass(frozen=True)
@@ -129,7 +129,7 @@ class Course:
     @property
     def _most_bytes(self) -> int:
         """More than a walk takes in any format, with CRLF or a space after every line."""
-        return (self.n + 4) * 2**self.n + _SPARE_BYTES
+        return (self.n + 4) * (1 << self.n) + _SPARE_BYTES
 
     def _shell(self, command: str) -> list[str]:
         """An endless loop must not fill the disk."""

@@ -1,7 +1,6 @@
 """The entrants: each is checked, and those that are right are timed in shuffled rounds."""
 
 import random
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -15,14 +14,19 @@ from graybench.stats import MIN_REPETITIONS
 _MOST_ROUNDS = 99
 
 
-@dataclass
+@dataclass(eq=False)
 class Entrant:
     name: str
     command: str
     own: bool = False  # gray's, so that its failure is the race's
-    checked: Checked = field(default=Checked(0, 0))
+    checked: Checked = field(default_factory=Checked)
     laps: list[Lap] = field(default_factory=list)
     failure: DisqualifiedError | None = None
+
+    def runs_again(self, seconds: float) -> bool:
+        """Each has that long, so that a slow one costs the fast ones no rounds."""
+        spent = sum(lap.seconds for lap in self.laps)
+        return not self.failure and (len(self.laps) < MIN_REPETITIONS or spent < seconds)
 
 
 @dataclass(frozen=True)
@@ -43,13 +47,11 @@ def race(course: Course, commands: Sequence[str], seconds: float) -> Field:
                 entrant.checked = course.check(entrant.command)
 
         control = Entrant(first, emit, own=True, checked=entrants[0].checked)
-        deadline = time.monotonic() + seconds
-        for done in range(_MOST_ROUNDS):
-            runners = [each for each in (*entrants, control) if not each.failure]
-            unopposed = all(each.own for each in runners)
-            if done >= MIN_REPETITIONS and (unopposed or time.monotonic() > deadline):
-                break
-            show(f"timing, in round {done + 1}")
+        for number in range(1, _MOST_ROUNDS + 1):
+            show(f"timing, in round {number}")
+            runners = [each for each in entrants if each.runs_again(seconds)]
+            if entrants[0] in runners:
+                runners.append(control)
             for entrant in random.sample(runners, len(runners)):
                 with _judged(entrant):
                     entrant.laps.append(course.time(entrant.command, entrant.checked))

@@ -17,7 +17,7 @@ from graybench.results import Benchmark, Machine, Results, Sample
 from graybench.shootout import wording
 from graybench.shootout.jobs import Ranking, rank
 from graybench.shootout.rows import Row
-from graybench.shootout.runs import Run, counted
+from graybench.shootout.runs import Run
 from graybench.tables import duration, printable
 
 _KEY = "race"
@@ -51,7 +51,9 @@ def _benchmark(entrant: Entrant, control: Entrant | None, states: int) -> Benchm
             each["control"] = again / time
     return Benchmark(
         f"{_KEY}/real_time",
-        tuple(Sample(time, time * load, 1, each) for time, each in zip(times, counters, strict=True)),
+        tuple(
+            Sample(time, time * load, 1, each) for time, each in zip(times, counters, strict=True)
+        ),
         label=f"threads={max(1, math.ceil(load - _NOT_ANOTHER_CPU))}",
     )
 
@@ -82,20 +84,22 @@ def terminal(ranking: Ranking, field: Field) -> str:
     for standing in ranking.standings:
         rate = standing.rate.scaled(0.5**ranking.heat.n)  # walks a second
         relative = standing.relative
+        entrant = by_name[standing.row.contestant]
         rows.append(
             [
                 wording.place(ranking, standing),
-                wording.name(standing),
                 wording.bracketed(wording.rate(rate.value, ""), wording.rate_range(rate, "")),
                 wording.bracketed(wording.digits(relative.value), wording.span(relative)),
                 duration(standing.row.benchmark.time("cpu")),
-                f"{by_name[standing.row.contestant].checked.peak_memory / 2**20:.1f} MiB",
+                f"{entrant.checked.peak_memory / 2**20:.1f} MiB",
+                str(len(entrant.laps)),
+                wording.name(standing),
             ]
         )
-    header = ["Place", "Command", "Time", "Speed", "CPU time", "Peak memory"]
+    header = ["Place", "Time", "Speed", "CPU time", "Peak memory", "Runs", "Command"]
     lines = [
-        f"{ranking.title}, {ranking.size}, {counted(len(field.control.laps), 'round')}",
-        Table(header, rows, range(2, len(header))).terminal(),
+        f"{ranking.title}, {ranking.size}",
+        Table(header, rows, range(1, len(header) - 1)).terminal(),
         "",
         wording.control(ranking),
     ]

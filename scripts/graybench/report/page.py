@@ -93,7 +93,7 @@ def _pictures(chart: Chart) -> list[tuple[str, bool, str]]:
 
 def _full_width(ranking: Ranking) -> float:
     """The rate at the right edge of a ranking's bars."""
-    ceiling = ranking.ceiling.value if ranking.ceiling else 0
+    ceiling = ranking.ceiling.value if ranking.ceiling and ranking.nears_ceiling else 0
     return max(ceiling, *(standing.rate.high for standing in ranking.standings))
 
 

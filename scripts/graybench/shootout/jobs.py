@@ -9,6 +9,8 @@ from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run
 from graybench.stats import Interval, Rates, places
 
+_NEAR = 0.25
+
 
 @dataclass(frozen=True)
 class Standing:
@@ -49,6 +51,11 @@ class Ranking:
     def winners(self) -> list[Standing]:
         """More than one is a tie. There is none if only unsafe rows ran."""
         return [standing for standing in self.standings if standing.wins]
+
+    @property
+    def nears_ceiling(self) -> bool:
+        """Whether bars that are drawn against the ceiling would be long enough to compare."""
+        return bool(self.ceiling and self.standings[0].rate.value >= _NEAR * self.ceiling.value)
 
     @property
     def title(self) -> str:
