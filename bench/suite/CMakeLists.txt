@@ -5,7 +5,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
 # In the order of rows and reports. NAME builds families/NAME.cpp, which defines NAME_family().
-set(families walk table parallel subset_sum search encode write print emit limit_store limit_io)
+set(families walk table parallel range search encode write print emit limit_store limit_io)
 
 foreach(family IN LISTS families)
   list(APPEND family_sources families/${family}.cpp)
@@ -45,10 +45,13 @@ add_library(gray_suite STATIC
   row.cpp
   stores.cpp
   suite.cpp
+  textbook.cpp
   turns.cpp
   vmsplice_reuse.cpp
   work.cpp
+  workload_family.cpp
 )
+set_source_files_properties(textbook.cpp PROPERTIES COMPILE_OPTIONS "${GRAY_SCALAR_FLAGS}")
 add_dependencies(gray_suite gray_build_info)
 target_include_directories(gray_suite PUBLIC ..)
 target_compile_definitions(gray_suite PRIVATE ${GRAY_HIGHWAY_DEFINITIONS})
@@ -59,3 +62,10 @@ target_link_libraries(gray_suite
 
 add_executable(bench_gray main.cpp)
 target_link_libraries(bench_gray PRIVATE gray_suite)
+
+# For `scripts/run --workload FILE`, which writes own_workload.hpp into the build folder.
+configure_file(own_workload.cpp.in own_workload.cpp COPYONLY)
+add_executable(bench_workload EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/own_workload.cpp")
+target_include_directories(bench_workload PRIVATE "${PROJECT_BINARY_DIR}" ../../strategies)
+target_compile_options(bench_workload PRIVATE -Wno-error)
+target_link_libraries(bench_workload PRIVATE gray_suite)

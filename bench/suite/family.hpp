@@ -4,6 +4,7 @@
 
 #include "gray/encoder.hpp"
 #include "gray/strategy.hpp"
+#include "gray/workload.hpp"
 #include "gray/writer.hpp"
 #include "suite/program.hpp"
 #include "suite/row.hpp"
@@ -24,8 +25,9 @@ struct Settings {
   std::span<const Strategy> strategies = gray::strategies();
   std::span<const Encoder> encoders = gray::encoders();
   std::span<const WriterKind> writers = gray::writers();
-  std::vector<int> sizes{};   ///< From --gray_n. They replace every family's own.
-  std::string scratch = ".";  ///< The folder for the file rows.
+  const Workload* own_workload = nullptr;  ///< A user's, which takes the place of all families.
+  std::vector<int> sizes{};                ///< From --gray_n. They replace every family's own.
+  std::string scratch = ".";               ///< The folder for the file rows.
 
   std::vector<Size> sizes_or(const Sizes& own) const;
 };
@@ -95,7 +97,7 @@ struct Family {
   Rows rows{};
 };
 
-/// From the list in CMakeLists.txt.
+/// From the list in CMakeLists.txt, and one for each workload.
 std::vector<Family> make_families(const Settings& settings);
 
 /// For anything with a name and a summary. "reference: " at the summary's start becomes a tag.

@@ -24,6 +24,7 @@ void print_help() {
       "           [--gray_describe]     for scripts/run: describe the rows, and time nothing\n"
       "           [--gray_turns=FILE]   for scripts/run: verify and time as the file says\n"
       "           [--gray_program=NAME] read N and print, as the rows NAME/... do\n"
+      "           [--gray_examples=NAME] print the matrices that a workload's rows time\n"
       "and the flags of Google Benchmark:\n");
   benchmark::PrintDefaultHelp();
 }
@@ -86,6 +87,8 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
       turns_ = path;
     } else if (const auto name = value_of(word, "--gray_program")) {
       program_ = name;
+    } else if (const auto workload = value_of(word, "--gray_examples")) {
+      examples_ = workload;
     } else if (word == std::string_view("--gray_describe")) {
       describes_ = true;
     } else {

@@ -17,6 +17,7 @@ class Flags {
   bool describes() const { return describes_; }
   const std::optional<std::string>& turns() const { return turns_; }
   const std::optional<std::string>& program() const { return program_; }
+  const std::optional<std::string>& examples() const { return examples_; }
   bool writes_csv() const { return format_ == "csv" || out_format_ == "csv"; }
   bool prints_json() const { return format_ == "json"; }
   bool saves_json() const { return out_ && out_format_ == "json"; }
@@ -32,6 +33,7 @@ class Flags {
   bool describes_ = false;
   std::optional<std::string> turns_;
   std::optional<std::string> program_;
+  std::optional<std::string> examples_;
   std::string format_;
   std::string out_format_;
 };

@@ -9,6 +9,7 @@
 #include "suite/description.hpp"
 #include "suite/repetitions.hpp"
 #include "suite/turns.hpp"
+#include "suite/workload_family.hpp"
 
 namespace gray::suite {
 namespace {
@@ -23,6 +24,10 @@ std::vector<Program> programs_of(std::span<const Family> families) {
 
 bool run_rows(std::span<char*> words, Settings& settings) {
   Flags flags(words, settings);
+  if (flags.examples()) {
+    print_examples(find_named(workloads(), *flags.examples(), "workload"), settings);
+    return true;
+  }
   const std::vector<Family> families = make_families(settings);
   if (flags.program()) {
     serve(find_named(programs_of(families), *flags.program(), "program"));

@@ -1,11 +1,16 @@
 """Configuring and building a CMake project."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from graybench import cpus, process
 from graybench.errors import UserError
+
+_COMPILER_ERROR = re.compile(r":\d+:\d+: (fatal )?error: ")
+_LINES_SHOWN = 30
+_LINE_LENGTH = 500  # a template's name can fill a screen
 
 
 def build(source: Path, directory: Path, target: str, arguments: Sequence[str] = ()) -> None:
@@ -19,5 +24,13 @@ def build(source: Path, directory: Path, target: str, arguments: Sequence[str] =
         finished = process.run(step)
         if finished.status:
             # Ninja passes the compiler's messages on through stdout, and Make through stderr.
-            lines = finished.stdout.splitlines()[-30:] + finished.stderr.splitlines()[-30:]
+            lines = _telling(finished.stdout) + _telling(finished.stderr)
             raise UserError("\n".join([f"the build of {target} failed:", *lines]))
+
+
+def _telling(output: str) -> list[str]:
+    """From the compiler's first error, which the later ones follow from; or else the end."""
+    lines = output.splitlines()
+    errors = (at for at, line in enumerate(lines) if _COMPILER_ERROR.search(line))
+    first = next(errors, max(0, len(lines) - _LINES_SHOWN))
+    return [line[:_LINE_LENGTH] for line in lines[first : first + _LINES_SHOWN]]

@@ -5,6 +5,7 @@ set(GRAY_SCALAR_FLAGS
   $<$<CXX_COMPILER_ID:Clang>:-fno-vectorize>
   $<$<CXX_COMPILER_ID:Clang>:-fno-slp-vectorize>
 )
+set(GRAY_SCALAR_FLAGS "${GRAY_SCALAR_FLAGS}" PARENT_SCOPE)
 
 macro(gray_register type kind folder name)
   target_sources(gray PRIVATE ${folder}/${name}.cpp)

@@ -85,7 +85,7 @@ inline constexpr auto by_reflection = [](auto isa, Ranks piece, const auto& step
 template <class Loop>
 Answer by_search(const Loop& loop, Ranks ranks, const Instance::Progress& progress) {
   if (ranks.first != 0) throw Error("dfs cannot seek, so it starts at rank 0");
-  require_memory(ranks.end + ranks.end / 8, "dfs");
+  require_search_memory(ranks.size());
   DepthFirstSearch search(bits_of(ranks));
   std::array<State, block_states> states{};
   const auto extend = [&](Ranks piece) {
@@ -95,7 +95,8 @@ Answer by_search(const Loop& loop, Ranks ranks, const Instance::Progress& progre
     }
     return search.moves().data() + piece.first;
   };
-  const auto order = [&](auto /*isa*/, Ranks piece, auto& enter, auto& flip, auto& visit) GRAY_INLINE {
+  const auto order = [&](auto /*isa*/, Ranks piece, auto& enter, auto& flip,
+                         auto& visit) GRAY_INLINE {
     // Out of line, so that the search is built as it is for its other rows.
     const std::uint8_t* const moves = Isa<LaneTarget::baseline>::run([&] { return extend(piece); });
     enter(states[0], ranks.size() - 1);
@@ -110,12 +111,13 @@ Answer by_search(const Loop& loop, Ranks ranks, const Instance::Progress& progre
 
 template <class Loop>
 Answer from_scratch(const Loop& loop, Ranks ranks) {
-  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& /*flip*/, auto& visit) GRAY_INLINE {
-    for (Rank low = 0; low < piece.size(); ++low) {
-      enter(lowest_state(piece) | low, 0);
-      visit();
-    }
-  };
+  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& /*flip*/, auto& visit)
+                         GRAY_INLINE {
+                           for (Rank low = 0; low < piece.size(); ++low) {
+                             enter(lowest_state(piece) | low, 0);
+                             visit();
+                           }
+                         };
   return detail::in_one_lane(loop, ranks, restart_bits<Loop>(), order);
 }
 
@@ -152,18 +154,18 @@ GRAY_INLINE inline void count_up(int bits, Flip& flip, Visit& visit) {
 
 template <class Loop>
 Answer by_counting(const Loop& loop, Ranks ranks) {
-  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& flip, auto& visit) GRAY_INLINE {
-    enter(lowest_state(piece), 0);
-    count_up<detail::unrolled_alone>(bits_of(piece), flip, visit);
-  };
+  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& flip, auto& visit)
+                         GRAY_INLINE {
+                           enter(lowest_state(piece), 0);
+                           count_up<detail::unrolled_alone>(bits_of(piece), flip, visit);
+                         };
   return detail::in_one_lane(loop, ranks, restart_bits<Loop>(), order);
 }
 
 template <class Loop>
 Answer by_counting_in_lanes(const Loop& loop, Ranks ranks) {
-  const auto order = [](int bits, auto& flip, auto& visit) GRAY_INLINE {
-    count_up<detail::unrolled_in_lanes>(bits, flip, visit);
-  };
+  const auto order = [](int bits, auto& flip, auto& visit)
+                         GRAY_INLINE { count_up<detail::unrolled_in_lanes>(bits, flip, visit); };
   return detail::in_many_lanes(loop, ranks, order, [&] { return by_counting(loop, ranks); });
 }
 
@@ -178,17 +180,28 @@ class InstanceOf final : public Instance {
   Answer run(Method::Id method, Ranks ranks, const Progress& progress) const override {
     detail::require_piece(loop_, ranks);
     switch (method) {
-      case Method::reflect: return along_the_code(loop_, ranks, by_reflection);
-      case Method::formula: return along_the_code(loop_, ranks, by_formula);
-      case Method::ruler: return along_the_code(loop_, ranks, by_ruler);
-      case Method::loopless: return along_the_code(loop_, ranks, by_focus);
-      case Method::dfs: return by_search(loop_, ranks, progress);
-      case Method::for_each_flip: return run_by_flips(loop_, ranks);
-      case Method::simd: return run_in_lanes(loop_, ranks);
-      case Method::openmp: return run_on_threads(loop_, ranks, available_threads());
-      case Method::scratch: return from_scratch(loop_, ranks);
-      case Method::binary: return by_counting(loop_, ranks);
-      case Method::simd_binary: return by_counting_in_lanes(loop_, ranks);
+      case Method::reflect:
+        return along_the_code(loop_, ranks, by_reflection);
+      case Method::formula:
+        return along_the_code(loop_, ranks, by_formula);
+      case Method::ruler:
+        return along_the_code(loop_, ranks, by_ruler);
+      case Method::loopless:
+        return along_the_code(loop_, ranks, by_focus);
+      case Method::dfs:
+        return by_search(loop_, ranks, progress);
+      case Method::for_each_flip:
+        return run_by_flips(loop_, ranks);
+      case Method::simd:
+        return run_in_lanes(loop_, ranks);
+      case Method::openmp:
+        return run_on_threads(loop_, ranks, available_threads());
+      case Method::scratch:
+        return from_scratch(loop_, ranks);
+      case Method::binary:
+        return by_counting(loop_, ranks);
+      case Method::simd_binary:
+        return by_counting_in_lanes(loop_, ranks);
     }
     throw Error("there is no such method");
   }
@@ -200,7 +213,8 @@ class InstanceOf final : public Instance {
 
 template <class Loop>
 constexpr Workload workload_of(std::string_view name) {
-  Workload workload{.name = name, .title = Loop::title, .example = Loop::example, .oracle = Loop::oracle};
+  Workload workload{
+      .name = name, .title = Loop::title, .example = Loop::example, .oracle = Loop::oracle};
   if constexpr (requires { Loop::tolerance; }) workload.tolerance = Loop::tolerance;
   workload.load = [](const Matrix& matrix) -> std::unique_ptr<Instance> {
     return std::make_unique<InstanceOf<Loop>>(matrix);
@@ -211,5 +225,6 @@ constexpr Workload workload_of(std::string_view name) {
 }  // namespace gray::rivals
 
 // The build names the workload for its file, so a copy needs no edit.
-#define GRAY_WORKLOAD(Loop) \
-  extern const gray::Workload GRAY_WORKLOAD_SYMBOL = gray::rivals::workload_of<Loop>(GRAY_WORKLOAD_NAME)
+#define GRAY_WORKLOAD(Loop)                          \
+  extern const gray::Workload GRAY_WORKLOAD_SYMBOL = \
+      gray::rivals::workload_of<Loop>(GRAY_WORKLOAD_NAME)

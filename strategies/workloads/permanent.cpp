@@ -1,5 +1,5 @@
-// permanent: of a real n x n matrix, by Glynn's formula. Give each row but the last a sign; multiply
-// the column sums and the signs; take the mean over all 2^(n-1) choices.
+// permanent: of a real n x n matrix, by Glynn's formula. Give each row but the last a sign;
+// multiply the column sums and the signs; take the mean over all 2^(n-1) choices.
 //
 // Invariant: with bit i set where row i is negated, `sums` holds the column sums and `sign` the
 // product of the signs. Each flip rounds the sums once more, so they restart every 4,096 steps.

@@ -1,5 +1,5 @@
-// qubo: the least x'Qx over binary x, for a square matrix of integers, and the lowest x that has it.
-// Max-cut is the case Q = adjacency - degrees, whose least value is minus the cut.
+// qubo: the least x'Qx over binary x, for a square matrix of integers, and the lowest x that has
+// it. Max-cut is the case Q = adjacency - degrees, whose least value is minus the cut.
 //
 // Invariant: x'Qx is `value` + `among`. The first has every term with a bit of the origin, and so
 // differs by lane. The second has the pairs of bits that the walk has set, and all lanes share it.
@@ -25,7 +25,8 @@ class Qubo {
     gray::require_integers(q, -1e6, 1e6);  // so that no sum leaves 32 bits
     for (int i = 0; i < n_; ++i) {
       own_[i] = static_cast<Number>(q[i][i]);
-      for (int j = 0; j < n_; ++j) pair_[i][j] = i == j ? 0 : static_cast<Number>(q[i][j] + q[j][i]);
+      for (int j = 0; j < n_; ++j)
+        pair_[i][j] = i == j ? 0 : static_cast<Number>(q[i][j] + q[j][i]);
     }
   }
 
@@ -35,8 +36,8 @@ class Qubo {
   Answer run(auto walk) const {
     gray::Origin<V> origin;
     V value{};
-    V gain[max_bits]{};        // what each bit adds to `value`
-    State set = 0;             // the bits that the walk has set
+    V gain[max_bits]{};  // what each bit adds to `value`
+    State set = 0;       // the bits that the walk has set
     Number among = 0;
     Number above[max_bits]{};  // each bit's pairs with those of them that are higher
     Number best = std::numeric_limits<Number>::max();
@@ -71,7 +72,9 @@ class Qubo {
     return {static_cast<double>(best), static_cast<double>(best_x)};
   }
 
-  static Answer merge(const Answer& earlier, const Answer& later) { return std::min(earlier, later); }
+  static Answer merge(const Answer& earlier, const Answer& later) {
+    return std::min(earlier, later);
+  }
 
   static Matrix example(int n, gray::Random& random) {
     Matrix q(n, std::vector<double>(n));
@@ -86,10 +89,12 @@ class Qubo {
     Answer best{std::numeric_limits<double>::infinity(), 0};
     Matrix costs(q.size() + 1, std::vector<double>(q.size()));  // of each open bit, at each depth
     for (std::size_t i = 0; i < q.size(); ++i) costs[0][i] = q[i][i];
-    const auto extend = [&](auto& self, std::size_t open, int depth, double value, double x) -> void {
+    const auto extend = [&](auto& self, std::size_t open, int depth, double value,
+                            double x) -> void {
       if (value < best[0]) best = {value, x};
       for (std::size_t i = 0; i < open; ++i) {
-        for (std::size_t j = 0; j < i; ++j) costs[depth + 1][j] = costs[depth][j] + q[i][j] + q[j][i];
+        for (std::size_t j = 0; j < i; ++j)
+          costs[depth + 1][j] = costs[depth][j] + q[i][j] + q[j][i];
         self(self, i, depth + 1, value + costs[depth][i], x + static_cast<double>(State{1} << i));
       }
     };

@@ -1,8 +1,8 @@
-// subset_sum: how many subsets of n weights add up to a target. The matrix has a row for the target,
-// then one for each weight.
+// subset_sum: how many subsets of n weights add up to a target. The matrix has a row for the
+// target, then one for each weight.
 //
-// Invariant: `sum` is that of the weights that are a lane's own, and `wanted` is the target less all
-// the others in the subset. So a flip is one addition, however many lanes there are.
+// Invariant: `sum` is that of the weights that are a lane's own, and `wanted` is the target less
+// all the others in the subset. So a flip is one addition, however many lanes there are.
 #include "gray/subset_sum.hpp"
 
 #include <map>
@@ -25,10 +25,7 @@ class Subsets {
     gray::require_integers({rows[0]}, -max_bits * gray::max_weight, max_bits * gray::max_weight);
     gray::require_integers({rows.begin() + 1, rows.end()}, -gray::max_weight, gray::max_weight);
     target_ = static_cast<Number>(rows[0][0]);
-    for (int i = 0; i < n_; ++i) {
-      steps_[true][i] = static_cast<Number>(rows[i + 1][0]);
-      steps_[false][i] = -steps_[true][i];
-    }
+    for (int i = 0; i < n_; ++i) weights_[i] = static_cast<Number>(rows[i + 1][0]);
   }
 
   int bits() const { return n_; }
@@ -37,13 +34,17 @@ class Subsets {
   Answer run(auto walk) const {
     V sum{};
     Number wanted = 0;
+    std::array steps = weights_;  // each is negated while it is in the subset
     V hits{};
 
     const auto start = [&](gray::Origin<V> from) {
-      sum = from.own().sum(steps_[true]);
-      wanted = target_ - from.shared().sum(steps_[true]);
+      sum = from.own().sum(weights_);
+      wanted = target_ - from.shared().sum(weights_);
     };
-    const auto flip = [&](int bit, bool on) { wanted -= steps_[on][bit]; };
+    const auto flip = [&](int bit, bool /*on*/) {
+      wanted -= steps[bit];
+      steps[bit] = -steps[bit];
+    };
     const auto visit = [&] { hits += sum == wanted; };
     walk(start, flip, visit);
     return {gray::total(hits)};
@@ -73,7 +74,7 @@ class Subsets {
  private:
   int n_;
   Number target_ = 0;
-  Number steps_[2][max_bits]{};  // each weight, negated and as it is
+  std::array<Number, max_bits> weights_{};
 };
 
 }  // namespace

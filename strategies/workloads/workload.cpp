@@ -7,24 +7,51 @@
 #include <cmath>
 
 #include "gray/error.hpp"
+#include "gray/memory.hpp"
 
 namespace gray {
 
 std::span<const Method> methods() {
   static constexpr std::array<Method, Method::count> list{{
-      {.id = Method::scratch, .name = "scratch", .summary = "makes each state from nothing", .control = true},
+      {.id = Method::scratch,
+       .name = "scratch",
+       .summary = "makes each state from nothing",
+       .control = true},
       {Method::formula, "xor", "finds the flip by comparing states from the formula"},
       {Method::ruler, "ruler", "finds the flip by counting the rank's trailing zeros"},
       {Method::loopless, "loopless", "finds the flip by focus pointers"},
-      {Method::for_each_flip, "for_each_flip", "gray::for_each_flip, whose unrolled flips are constants"},
-      {.id = Method::simd, .name = "simd", .summary = "a walk of its own in each vector lane", .uses_simd = true},
-      {.id = Method::openmp, .name = "openmp", .summary = "simd, on every thread", .uses_simd = true, .threaded = true},
+      {Method::for_each_flip, "for_each_flip",
+       "gray::for_each_flip, whose unrolled flips are constants"},
+      {.id = Method::simd,
+       .name = "simd",
+       .summary = "a walk of its own in each vector lane",
+       .uses_simd = true},
+      {.id = Method::openmp,
+       .name = "openmp",
+       .summary = "simd, on every thread",
+       .uses_simd = true,
+       .threaded = true},
       {Method::reflect, "reflect", "recursion: a half, the top bit, and the half's mirror image"},
-      {.id = Method::dfs, .name = "dfs", .summary = "follows the moves of a depth-first search", .seeks = false},
-      {.id = Method::binary, .name = "binary", .summary = "counts, with an update for each bit that changes", .control = true},
-      {.id = Method::simd_binary, .name = "simd_binary", .summary = "the lanes of simd, counting", .uses_simd = true, .control = true},
+      {.id = Method::dfs,
+       .name = "dfs",
+       .summary = "follows the moves of a depth-first search",
+       .seeks = false},
+      {.id = Method::binary,
+       .name = "binary",
+       .summary = "counts, with an update for each bit that changes",
+       .control = true},
+      {.id = Method::simd_binary,
+       .name = "simd_binary",
+       .summary = "the lanes of simd, counting",
+       .uses_simd = true,
+       .control = true},
   }};
   return list;
+}
+
+void require_search_memory(Rank states) {
+  const std::uint64_t bytes = states + states / 8;
+  if (bytes > 16 * mib) require_memory(bytes, "dfs");  // asking takes longer than a small search
 }
 
 Answer add_answers(Answer earlier, const Answer& later) {
@@ -34,7 +61,8 @@ Answer add_answers(Answer earlier, const Answer& later) {
 
 void require_rows(const Matrix& matrix, std::size_t least, std::size_t most, std::size_t length) {
   if (matrix.size() < least || matrix.size() > most) {
-    throw Error(fmt::format("the matrix has {} rows, not from {} to {}", matrix.size(), least, most));
+    throw Error(
+        fmt::format("the matrix has {} rows, not from {} to {}", matrix.size(), least, most));
   }
   for (std::size_t row = 0; row < matrix.size(); ++row) {
     if (matrix[row].size() == length) continue;

@@ -3,6 +3,7 @@
 
 #include "suite/family.hpp"
 #include "suite/reference.hpp"
+#include "suite/textbook.hpp"
 
 namespace gray::suite {
 namespace {
@@ -57,6 +58,27 @@ class Walk : public Work {
   BufferSink<Taker> sink_{Taker{*this}};
 };
 
+void add_rows(Family& family, const Strategy& strategy, int most_bits, const Settings& settings) {
+  family.contestants.push_back(contestants_from(std::span(&strategy, 1)).front());
+  const std::vector all{4, 8, 12, 16, 20, 24, 28, 30};
+  for (const Size& size : settings.sizes_or({all, all, {4, 8, 12, 16, 20, 24}})) {
+    const int n = size.n;
+    if (n > most_bits) continue;
+    family.rows.push_back({
+        .name = fmt::format("walk/{}/n:{}", strategy.name, n),
+        .n = n,
+        .items = state_count(n),
+        .bytes = state_count(n) * sizeof(State),
+        .label = simd_label(strategy.uses_simd),
+        .plans = size.plans,
+        .slicing = {.steps = state_count(n), .least = block_size(n), .seeks = strategy.can_seek},
+        .require = [&strategy, n] { require_reference(n, &strategy); },
+        .verify = [&strategy, n] { verify_walk(strategy, n); },
+        .start = starter<Walk>(&strategy, n),
+    });
+  }
+}
+
 }  // namespace
 
 Family walk_family(const Settings& settings) {
@@ -70,31 +92,20 @@ Family walk_family(const Settings& settings) {
       .chart = "ranking",
       .jobs = {{"walk", "Walk every state", "walk/{contestant}/n:{n}", "limit/store_l1",
                 Billing::overview}},
-      .contestants = contestants_from(settings.strategies),
       .curves = {{"walk",
                   "Time per state, from tiny walks to the largest",
                   Curve::Kind::time_by_size,
                   "n, for 2\u207f states",
                   {"walk"}}},
-      .ratios = {{"walk/simd", "limit/store_l1"}, {"walk/simd", "walk/xor_autovec"}},
+      .ratios = {{"walk/simd", "limit/store_l1"},
+                 {"walk/simd", "walk/xor_autovec"},
+                 {"walk/reflect", "walk/textbook_reflect"},
+                 {"walk/ruler", "walk/textbook_ruler"},
+                 {"walk/dfs", "walk/textbook_dfs"}},
   };
-  const std::vector all{4, 8, 12, 16, 20, 24, 28, 30};
-  for (const Strategy& strategy : settings.strategies) {
-    for (const Size& size : settings.sizes_or({all, all, {4, 8, 12, 16, 20, 24}})) {
-      const int n = size.n;
-      family.rows.push_back({
-          .name = fmt::format("walk/{}/n:{}", strategy.name, n),
-          .n = n,
-          .items = state_count(n),
-          .bytes = state_count(n) * sizeof(State),
-          .label = simd_label(strategy.uses_simd),
-          .plans = size.plans,
-          .slicing = {.steps = state_count(n), .least = block_size(n), .seeks = strategy.can_seek},
-          .require = [&strategy, n] { require_reference(n, &strategy); },
-          .verify = [&strategy, n] { verify_walk(strategy, n); },
-          .start = starter<Walk>(&strategy, n),
-      });
-    }
+  for (const Strategy& each : settings.strategies) add_rows(family, each, max_bits, settings);
+  for (const Textbook& each : textbook_walks()) {
+    add_rows(family, each.strategy, each.most_bits, settings);
   }
   return family;
 }

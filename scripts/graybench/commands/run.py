@@ -29,7 +29,7 @@ def _file_name(text: str) -> str:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--quick", action="store_true", help="small sizes: a minute or so, in place of nine")
+    add("--quick", action="store_true", help="small sizes: a minute and a half, in place of ten")
     arguments.add_filter(parser)
     add(
         "--out",
@@ -39,6 +39,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--name", type=_file_name, default="results", help="write NAME.json (default: results)")
     add("--scratch", type=Path, metavar="DIR", help="the disk to time (default: that of --out)")
+    add("--workload", type=Path, metavar="FILE", help="rank the methods on your own loop")
     programs.add_flags(parser, "--bench", "bench_gray")
     arguments.add_no_install(parser)
 
@@ -49,7 +50,7 @@ def execute(args: argparse.Namespace) -> Exit:
     if args.scratch and not args.scratch.is_dir():
         raise UserError(f"--scratch: {args.scratch} is not a folder")
     _require_writable(out)
-    bench = args.bench or programs.provide(["bench_gray", "gray"], args.build)
+    bench = _program(args)
 
     plan = QUICK if args.quick else FULL
     selection = plan.name + (f", filtered by {args.filter.pattern}" if args.filter.pattern else "")
@@ -67,6 +68,14 @@ def execute(args: argparse.Namespace) -> Exit:
     print(f"Wrote {path}; drawing it", file=sys.stderr)
     publish.announce([load(path)], out)
     return Exit.OK
+
+
+def _program(args: argparse.Namespace) -> Path:
+    if args.workload and args.bench:
+        raise UserError("--workload builds a program of its own, so it cannot go with --bench")
+    if args.workload:
+        return programs.provide_workload(args.workload, args.build)
+    return Path(args.bench or programs.provide(["bench_gray", "gray"], args.build))
 
 
 def _require_writable(folder: Path) -> None:

@@ -2,14 +2,16 @@
 
 import argparse
 import os
+import re
 import shutil
 import sys
 from pathlib import Path
 
 from graybench import cmake
 from graybench.errors import UserError
+from graybench.files import write_atomically
 
-_TARGETS = {"bench_gray": "bench_gray", "gray": "gray_cli"}
+_TARGETS = {"bench_gray": "bench_gray", "gray": "gray_cli", "bench_workload": "bench_workload"}
 
 
 def add_flags(parser: argparse.ArgumentParser, flag: str, name: str) -> None:
@@ -39,6 +41,21 @@ def provide(names: list[str], build: Path | None = None) -> Path:
     for name in names:
         cmake.build(source, folder, _TARGETS[name], ["-DGRAY_BUILD_TESTS=OFF"] if new else [])
     return folder / names[0]
+
+
+def provide_workload(file: Path, build: Path | None) -> Path:
+    """Builds the suite around a user's workload, which is named for its file."""
+    source, path = checkout(), file.resolve()
+    if not source:
+        raise UserError("--workload compiles a file with the suite, so it needs a checkout")
+    if not path.is_file():
+        raise UserError(f"--workload: {file} is not a file")
+    if re.search(r'["\n\r]', str(path)):
+        raise UserError(f"--workload: C++ cannot include {path}, for its quote or line break")
+    name = re.sub(r"[^A-Za-z0-9_-]", "_", file.stem)
+    header = f'#define GRAY_WORKLOAD_NAME "{name}"\n#include "{path}"\n'
+    write_atomically((build or source / "build") / "own_workload.hpp", os.fsencode(header))
+    return provide(["bench_workload"], build)
 
 
 def _installed(name: str) -> Path:

@@ -33,32 +33,32 @@ struct Isa;
 
 // GCC settles the form of a broadcast or a comparison where it is written. Outside a function for
 // the target, it would go lane by lane.
-#define GRAY_ISA(name, vector_bytes, ...)                                \
-  template <>                                                            \
-  struct Isa<LaneTarget::name> {                                         \
-    static constexpr LaneTarget id = LaneTarget::name;                   \
-    static constexpr int bytes = vector_bytes;                           \
-    template <class F>                                                   \
-    __attribute__((GRAY_FLATTEN, __VA_ARGS__)) static auto run(const F& f) { \
-      return f();                                                        \
-    }                                                                    \
-    template <class Vector, class T>                                     \
-    __attribute__((__VA_ARGS__)) static void fill(Vector& a, T each) {   \
-      a = each - Vector{};                                               \
-    }                                                                    \
-    template <class Vector>                                              \
-    __attribute__((__VA_ARGS__)) static void min(Vector& a, const Vector& b) { \
-      const Vector x = a, y = b;                                         \
-      a = x < y ? x : y;                                                 \
-    }                                                                    \
-    template <class Vector>                                              \
+#define GRAY_ISA(name, vector_bytes, ...)                                        \
+  template <>                                                                    \
+  struct Isa<LaneTarget::name> {                                                 \
+    static constexpr LaneTarget id = LaneTarget::name;                           \
+    static constexpr int bytes = vector_bytes;                                   \
+    template <class F>                                                           \
+    __attribute__((GRAY_FLATTEN, __VA_ARGS__)) static auto run(const F& f) {     \
+      return f();                                                                \
+    }                                                                            \
+    template <class Vector, class T>                                             \
+    __attribute__((__VA_ARGS__)) static void fill(Vector& a, T each) {           \
+      a = each - Vector{};                                                       \
+    }                                                                            \
+    template <class Vector>                                                      \
+    __attribute__((__VA_ARGS__)) static void min(Vector& a, const Vector& b) {   \
+      const Vector x = a, y = b;                                                 \
+      a = x < y ? x : y;                                                         \
+    }                                                                            \
+    template <class Vector>                                                      \
     __attribute__((__VA_ARGS__)) static void equal(Vector& a, const Vector& b) { \
-      a = __builtin_convertvector(-(a == b), Vector);                    \
-    }                                                                    \
-    template <class Vector>                                              \
-    __attribute__((__VA_ARGS__)) static void less(Vector& a, const Vector& b) { \
-      a = __builtin_convertvector(-(a < b), Vector);                     \
-    }                                                                    \
+      a = __builtin_convertvector(-(a == b), Vector);                            \
+    }                                                                            \
+    template <class Vector>                                                      \
+    __attribute__((__VA_ARGS__)) static void less(Vector& a, const Vector& b) {  \
+      a = __builtin_convertvector(-(a < b), Vector);                             \
+    }                                                                            \
   }
 
 GRAY_ISA(baseline, 16, );
@@ -98,14 +98,14 @@ struct alignas(Target::bytes) Lanes {
     for (Vector& vector : vectors) Target::fill(vector, each);
   }
 
-#define GRAY_OPERATOR(op)                                                   \
-  GRAY_LEAF Lanes& operator op##=(const Lanes& other) {        \
+#define GRAY_OPERATOR(op)                                                                          \
+  GRAY_LEAF Lanes& operator op##=(const Lanes& other) {                                            \
     _Pragma("GCC unroll 16") for (int i = 0; i < Vectors; ++i) vectors[i] op## = other.vectors[i]; \
-    return *this;                                                           \
-  }                                                                         \
-  GRAY_LEAF friend Lanes operator op(const Lanes& a, const Lanes& b) { \
-    Lanes result = a;                                                       \
-    return result op## = b;                                                 \
+    return *this;                                                                                  \
+  }                                                                                                \
+  GRAY_LEAF friend Lanes operator op(const Lanes& a, const Lanes& b) {                             \
+    Lanes result = a;                                                                              \
+    return result op## = b;                                                                        \
   }
   GRAY_OPERATOR(+)
   GRAY_OPERATOR(-)

@@ -9,7 +9,8 @@
 //
 // run() declares its state, calls `walk(start, flip, visit)` once, and returns what it found:
 //
-//   start(Origin<V>)   makes the state from nothing. Every bit that will flip is clear in it.
+//   start(Origin<V>)   makes the state from nothing, with every bit that will flip still clear.
+//                      Once a bit has flipped, it is not called again.
 //   flip(bit, on)      updates the state for one bit, which is the same in all lanes.
 //   visit()            looks at the state.
 //
@@ -182,23 +183,26 @@ auto in_many_lanes(const Loop& loop, Ranks ranks, const Order& order, const Narr
 /// One state at a time, by for_each_flip. `ranks` are 2^k in number, from a multiple of 2^k.
 template <class Loop>
 auto run_by_flips(const Loop& loop, Ranks ranks) {
-  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& flip, auto& visit) GRAY_INLINE {
-    const auto start = [&](Rank state) GRAY_INLINE {
-      enter(state, piece.size() - 1);
-      visit();
-    };
-    for_each_flip<detail::unrolled_alone>(piece.first, piece.end, start, [&](int bit, bool on) GRAY_INLINE {
-      flip(bit, on);
-      visit();
-    });
-  };
+  const auto order = [](auto /*isa*/, Ranks piece, auto& enter, auto& flip, auto& visit)
+                         GRAY_INLINE {
+                           const auto start = [&](Rank state) GRAY_INLINE {
+                             enter(state, piece.size() - 1);
+                             visit();
+                           };
+                           for_each_flip<detail::unrolled_alone>(piece.first, piece.end, start,
+                                                                 [&](int bit, bool on) GRAY_INLINE {
+                                                                   flip(bit, on);
+                                                                   visit();
+                                                                 });
+                         };
   return detail::in_one_lane(loop, ranks, detail::restart_bits<Loop>(), order);
 }
 
 /// How many states run_in_lanes takes at a step. Where `ranks` would not fill the lanes, one.
 template <class Loop>
 int lanes_used(Ranks ranks) {
-  const int count = with_isa([]<class Target>(Target) { return detail::LanesFor<Loop, Target>::count; });
+  const int count =
+      with_isa([]<class Target>(Target) { return detail::LanesFor<Loop, Target>::count; });
   return ranks.size() < static_cast<Rank>(count) ? 1 : count;
 }
 
@@ -222,9 +226,13 @@ auto merge_pieces(Ranks ranks, int threads, const Run& run, const Merge& merge) 
   // Pieces are long enough to hide a fresh start, unless there would be too few to share out.
   const Rank size = ranks.end > ranks.first ? ranks.size() : 0;
   const Rank count = std::max(std::clamp<Rank>(size >> 8, 1, 16), std::min<Rank>(size >> 21, 1024));
-  const auto border = [&](Rank i) { return ranks.first + size / count * i + std::min(i, size % count); };
+  const auto border = [&](Rank i) {
+    return ranks.first + size / count * i + std::min(i, size % count);
+  };
   std::vector<std::optional<decltype(run(ranks))>> results(count);
-  deal_to_threads(count, threads, [&](Rank i) { results[i] = run(Ranks{border(i), border(i + 1)}); });
+  deal_to_threads(count, threads, [&](Rank i) {
+    results[i] = run(Ranks{border(i), border(i + 1)});
+  });
   auto result = std::move(*results[0]);
   for (Rank i = 1; i < count; ++i) result = merge(std::move(result), std::move(*results[i]));
   return result;

@@ -73,13 +73,35 @@ template <class Vector>
   words = Vector(_mm512_maskz_sllv_epi64(0xFF, _mm512_set1_epi64(1), weights));
 }
 
+// A full adder in every bit: adds `other` and `carry` to the digit, and leaves the new carry.
+template <class Vector>
+GRAY_LEAF inline void add_two(Isa<LaneTarget::avx2>, Vector& digit, const Vector& other,
+                              Vector& carry) {
+  const Vector odd = digit ^ other;
+  const Vector sum = odd ^ carry;
+  carry = (digit & other) | (odd & carry);
+  digit = sum;
+}
+
+template <class Target, class Vector>
+[[gnu::target(GRAY_AVX512)]] inline void add_two(Target, Vector& digit, const Vector& other,
+                                                 Vector& carry) {
+  constexpr int odd = 0x96;  // truth tables of three inputs
+  constexpr int majority = 0xE8;
+  const __m512i sum =
+      _mm512_ternarylogic_epi64(__m512i(digit), __m512i(other), __m512i(carry), odd);
+  carry =
+      Vector(_mm512_ternarylogic_epi64(__m512i(digit), __m512i(other), __m512i(carry), majority));
+  digit = Vector(sum);
+}
+
 }  // namespace detail
 
 /// With no increment for each word. A word of weight w becomes a lone bit at place w, and the 64
 /// places are counted at once, in binary: digit d of every count lies in the vectors of level d.
 template <class Target, int Vectors>
-  requires(Target::id != LaneTarget::baseline)
-class WeightCounts<Lanes<std::uint64_t, Target, Vectors>> {
+requires(Target::id !=
+         LaneTarget::baseline) class WeightCounts<Lanes<std::uint64_t, Target, Vectors>> {
   using Words = Lanes<std::uint64_t, Target, Vectors>;
   using Vector = typename Words::Vector;
 
@@ -89,7 +111,7 @@ class WeightCounts<Lanes<std::uint64_t, Target, Vectors>> {
     add_pairs<batch_level>(words.vectors, carry);
     int level = batch_level;
     for (auto before = batches_++; before % 2 != 0; before /= 2, ++level) {
-      add_two(digits_.vectors[level], waiting_.vectors[level], carry);
+      detail::add_two(Target(), digits_.vectors[level], waiting_.vectors[level], carry);
     }
     waiting_.vectors[level] = carry;
   }
@@ -101,20 +123,13 @@ class WeightCounts<Lanes<std::uint64_t, Target, Vectors>> {
       tally(sums, digits_.vectors[level], level);
       if ((vectors >> level & 1) != 0) tally(sums, waiting_.vectors[level], level);
     }
-    sums[64] = batches_ * Words::count - std::accumulate(sums.begin(), sums.end(), std::uint64_t{0});
+    sums[64] =
+        batches_ * Words::count - std::accumulate(sums.begin(), sums.end(), std::uint64_t{0});
     return sums;
   }
 
  private:
   static constexpr int batch_level = std::countr_zero(unsigned{Vectors});
-
-  // A full adder in every bit: adds `other` and `carry` to the digit, and leaves the new carry.
-  GRAY_LEAF static void add_two(Vector& digit, const Vector& other, Vector& carry) {
-    const Vector odd = digit ^ other;
-    const Vector sum = odd ^ carry;
-    carry = (digit & other) | (odd & carry);
-    digit = sum;
-  }
 
   // Adds 2^Level vectors of words, which leaves one carry into that level.
   template <int Level>
@@ -126,7 +141,7 @@ class WeightCounts<Lanes<std::uint64_t, Target, Vectors>> {
       Vector other;
       add_pairs<Level - 1>(words, other);
       add_pairs<Level - 1>(words + (1 << (Level - 1)), carry);
-      add_two(digits_.vectors[Level - 1], other, carry);
+      detail::add_two(Target(), digits_.vectors[Level - 1], other, carry);
     }
   }
 

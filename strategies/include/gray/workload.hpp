@@ -1,4 +1,5 @@
-// A workload is a real loop over all states, as in loop.hpp, that the suite can run by every method.
+// A workload is a real loop over all states, as in loop.hpp, that the suite can run by every
+// method.
 #pragma once
 
 #include <functional>
@@ -32,7 +33,19 @@ class Random {
 
 /// Any of the methods of strategies/workloads/methods.hpp.
 struct Method {
-  enum Id { scratch, formula, ruler, loopless, for_each_flip, simd, openmp, reflect, dfs, binary, simd_binary };
+  enum Id {
+    scratch,
+    formula,
+    ruler,
+    loopless,
+    for_each_flip,
+    simd,
+    openmp,
+    reflect,
+    dfs,
+    binary,
+    simd_binary
+  };
   static constexpr std::size_t count = simd_binary + 1;
 
   Id id;
@@ -40,12 +53,15 @@ struct Method {
   std::string_view summary;
   bool uses_simd = false;
   bool threaded = false;
-  bool seeks = true;  ///< If not, its ranks start at 0.
+  bool seeks = true;     ///< If not, its ranks start at 0.
   bool control = false;  ///< It follows no Gray walk, and shows what that order is worth.
 };
 
 /// In the order of their ids.
 std::span<const Method> methods();
+
+/// Throws Unavailable unless dfs has the memory for that many states.
+void require_search_memory(Rank states);
 
 /// A workload's loop, made ready for one matrix.
 class Instance {
