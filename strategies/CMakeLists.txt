@@ -11,7 +11,10 @@ if(GRAY_WITH_LIBURING)
 endif()
 
 add_library(gray STATIC
-  encoders/numbers.cpp
+  encoders/choice.cpp
+  encoders/decimal/digits.cpp
+  encoders/flips.cpp
+  encoders/stencil.cpp
   pipeline/emit.cpp
   pipeline/parallel.cpp
   pipeline/printer.cpp

@@ -1,5 +1,6 @@
 # The one list of each kind. It feeds the build, the tests, the benchmarks and `gray list`.
-# A line NAME builds walks/NAME.cpp, which defines NAME_strategy; likewise encoders/ and writers/.
+# A line NAME builds walks/NAME.cpp, which defines NAME_strategy; likewise encoders/,
+# encoders/decimal/ and writers/.
 
 gray_strategy(reflect)
 gray_strategy(xor)
@@ -14,6 +15,13 @@ gray_encoder(fmt)
 gray_encoder(lut)
 gray_encoder(simd)
 gray_encoder(fused)
+
+gray_decimal(snprintf)
+gray_decimal(to_chars)
+gray_decimal(fmt)
+gray_decimal(pairs)
+gray_decimal(lut)
+gray_decimal(fused)
 
 gray_writer(iostream_endl)
 gray_writer(iostream)

@@ -46,7 +46,7 @@ Emission read_emission(const Arguments& arguments) {
     }
   }
   if (arguments.has("--encoder")) {
-    job.encoder = &find_named(encoders(), arguments["--encoder"], "encoder");
+    job.encoder = &find_encoder(arguments["--encoder"], spelling);
   }
   return resolve(job);
 }
@@ -54,9 +54,10 @@ Emission read_emission(const Arguments& arguments) {
 Exit run(const Arguments& arguments) {
   if (arguments.has("--simd")) force_simd_target(arguments["--simd"]);
   Emission job = read_emission(arguments);
-  if (arguments.has("--encoder") && job.encoder == nullptr) {
-    say(fmt::format("note: --encoder has no effect on --format {}, which has no letters",
-                    arguments["--format"]));
+  if (arguments.has("--encoder") &&
+      (job.encoder == nullptr || job.encoder->name != arguments["--encoder"])) {
+    say(fmt::format("note: --encoder has no effect on --format {}, which {} does not write",
+                    arguments["--format"], arguments["--encoder"]));
   }
 
   Output output(arguments, job.bytes());
@@ -87,7 +88,7 @@ Command emit_command() {
       "Write the reflected walk: 2^N + 1 lines, from all O back to all O",
       {bits_parameter,
        {"--strategy", "Make the states this way; see `gray list`", "S"},
-       {"--encoder", "Make the letters this way: fused, or simd after --strategy, by default", "E"},
+       {"--encoder", "Make the text this way; see `gray list encoders` and `decimals`", "E"},
        {"--writer", "Write this way; auto (default) is the fastest safe one", "W"},
        {"--threads", "OpenMP threads; by default what is fastest for the destination", "T"},
        {"--simd", "Force a SIMD target; see `gray list targets`", "TARGET"},

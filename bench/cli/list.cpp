@@ -37,10 +37,11 @@ Exit run(const Arguments& arguments) {
     std::string_view name;
     std::string text;
   };
-  const std::array<Listing, 4> listings{{{"strategies", lines_of(strategies(), "")},
+  const std::array<Listing, 5> listings{{{"strategies", lines_of(strategies(), "")},
                                          {"encoders", lines_of(encoders(), "")},
                                          {"writers", lines_of(writers(), "")},
-                                         {"targets", target_lines()}}};
+                                         {"targets", target_lines()},
+                                         {"decimals", lines_of(decimal_encoders(), "")}}};
   print(find_named(listings, arguments["[KIND]"], "kind").text);
   return Exit::done;
 }
@@ -51,7 +52,8 @@ Command list_command() {
   return {
       "list",
       "List the contestants, or this CPU's SIMD targets",
-      {{"[KIND]", "strategies, encoders, writers or targets"}},
+      {{"[KIND]",
+        "strategies, encoders, writers, targets, or decimals: the encoders of --format dec"}},
       run,
   };
 }

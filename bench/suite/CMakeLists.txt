@@ -5,7 +5,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Threads REQUIRED)
 
 # In the order of rows and reports. NAME builds families/NAME.cpp, which defines NAME_family().
-set(families walk table parallel subset_sum search encode write emit limit_store limit_io)
+set(families walk table parallel subset_sum search encode decimal write emit limit_store limit_io)
 
 foreach(family IN LISTS families)
   list(APPEND family_sources families/${family}.cpp)
@@ -35,6 +35,7 @@ add_library(gray_suite STATIC
   ${family_sources}
   context.cpp
   description.cpp
+  encoding.cpp
   family.cpp
   flags.cpp
   outlet.cpp

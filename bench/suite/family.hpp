@@ -23,6 +23,7 @@ struct Settings {
   std::span<const Strategy> strategies = gray::strategies();
   std::span<const Encoder> encoders = gray::encoders();
   std::span<const WriterKind> writers = gray::writers();
+  std::span<const Encoder> decimal_encoders = gray::decimal_encoders();
   std::vector<int> sizes{};   ///< From --gray_n. They replace every family's own.
   std::string scratch = ".";  ///< The folder for the file rows.
 

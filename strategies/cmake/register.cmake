@@ -1,4 +1,4 @@
-# Turns the lines of contestants.cmake into sources of the library and into its three lists.
+# Turns the lines of contestants.cmake into sources of the library and into its lists.
 
 set(GRAY_SCALAR_FLAGS
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>
@@ -24,6 +24,10 @@ macro(gray_encoder name)
   gray_register(Encoder encoder encoders ${name})
 endmacro()
 
+macro(gray_decimal name)
+  gray_register(Encoder decimal encoders/decimal ${name})
+endmacro()
+
 macro(gray_writer name)
   gray_register(WriterKind writer writers ${name})
 endmacro()
@@ -33,6 +37,6 @@ macro(gray_write_lists)
   target_sources(gray PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/lists.cpp")
 endmacro()
 
-foreach(variable declarations strategy_list encoder_list writer_list)
+foreach(variable declarations strategy_list encoder_list decimal_list writer_list)
   set(${variable} "")
 endforeach()

@@ -1,114 +1,97 @@
-// fused: text straight from ranks, at one XOR for each vector stored and no work for each state.
+// fused: text straight from ranks, at one shuffle for each vector stored and no work for each
+// state.
 //
-// gray(a ^ b) = gray(a) ^ gray(b), and spelling is linear too. So the text of an aligned run of
-// lines is the text of the first run, XOR one repeated line.
-//
-// With V bytes a vector, V lines fill a whole number of vectors: call them a row. Cut a run into
-// rows, and the vectors below one another form a strip, in which every lane keeps its column. The
-// rows of a strip differ by a Gray code of their own, so each is the one above XOR one of a few
-// constants. A strip thus loads its constants once and then only XORs and stores.
-// The tables take 6 KiB at n=30 with AVX2.
+// gray(a ^ b) = gray(a) ^ gray(b), so all aligned runs of 256 lines have one shape, and differ only
+// in the letters that their first state gives to each column. A stencil holds the shape, as indices
+// into a palette of those letters, and a run is the stencil looked up in the palette. Stores go in
+// order of address, which is what caches beyond the first need.
+// The stencil takes 18 KiB for each thread, and the palettes 2 KiB.
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <vector>
 
-#include "encoders/columns.hpp"
+#include "encoders/stencil.hpp"
 #include "gray/core.hpp"
 #include "gray/encoder.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "encoders/fused.cpp"
 #include <hwy/foreach_target.h>
-
-#include "encoders/columns-inl.hpp"
+#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace gray::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+
 class FusedEncoder {
  public:
   FusedEncoder(Spelling spelling, State start)
-      : spelling_(spelling), strips_(spelling.line_bytes()) {
-    for (std::size_t offset = 0; offset < lanes * strips_.size(); ++offset) {
-      const Column column = column_at(spelling, offset);
-      const auto toggle_for = [&](State state) {
-        return (state >> 8 * column.byte & column.bit) ? letter_toggle(spelling) : 0;
-      };
-      Strip& strip = strips_[offset / lanes];
-      const std::size_t lane = offset % lanes;
-      strip.byte[lane] = column.byte;
-      strip.bit[lane] = column.bit;
-      strip.top[lane] = column.blank ^ toggle_for(start ^ state_at(offset / strips_.size()));
-      for (std::size_t level = 0; level < levels; ++level) {
-        const Rank below = lanes << level;
-        strip.step[level][lane] = toggle_for(state_at(below - lanes) ^ state_at(below));
-      }
+      : spelling_(spelling), start_(start), mask_(state_mask(spelling.n)) {
+    const Palette blank = palette_for(spelling, 0);
+    for (State i = 0; i < low_.size(); ++i) {
+      low_[i] = palette_for(spelling, i << first_open_bit);
+      high_[i] = palette_for(spelling, i << (first_open_bit + half_bits));
+      for (std::size_t place = 0; place < blank.size(); ++place) high_[i][place] ^= blank[place];
     }
   }
 
   char* operator()(Ranks ranks, char* out) const {
-    const Rank first = std::min(ranks.end, (ranks.first + run_lines - 1) / run_lines * run_lines);
-    const Rank end = std::max(first, ranks.end / run_lines * run_lines);
-    if (ranks.first != first) out = part_of_run({ranks.first, first}, out);
-    out = whole_runs({first, end}, out);
-    return end == ranks.end ? out : part_of_run({end, ranks.end}, out);
+    if ((ranks.first | ranks.end) % run_lines != 0) return with_ragged_ends(ranks, out);
+    for (Rank rank = ranks.first; rank != ranks.end; rank += run_lines) out = whole_run(rank, out);
+    return out;
   }
 
  private:
-  static constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
-  static constexpr std::size_t rows = run_lines / lanes;
-  static constexpr std::size_t levels = std::countr_zero(rows);
+  static constexpr int half_bits = open_bits / 2;
 
-  using Lanes = std::array<std::uint8_t, lanes>;
-  struct alignas(lanes) Strip {
-    Lanes byte;
-    Lanes bit;
-    Lanes top;                       // the first row of the first run
-    std::array<Lanes, levels> step;  // from one row to the next, by the ruler sequence
-  };
-
-  State state_at(Rank rank) const {
-    return encode(static_cast<State>(rank) & state_mask(spelling_.n));
-  }
-
-  HWY_INLINE char* whole_runs(Ranks ranks, char* text) const {
-    const ByteTag d;
-    const Bytes toggle = hn::Set(d, letter_toggle(spelling_));
-    const std::span<const Strip> strips = strips_;
-    const std::size_t row_bytes = lanes * strips.size();
-    for (Rank rank = ranks.first; rank != ranks.end; rank += run_lines, text += rows * row_bytes) {
-      const State state = state_at(rank);
-      auto* out = reinterpret_cast<std::uint8_t*>(text);
-      for (const Strip& strip : strips) {
-        Bytes step[levels];
-        for (std::size_t i = 0; i < levels; ++i) step[i] = hn::Load(d, strip.step[i].data());
-        Bytes letters = hn::Xor(
-            hn::Load(d, strip.top.data()),
-            toggles(state, hn::Load(d, strip.byte.data()), hn::Load(d, strip.bit.data()), toggle));
-        hn::StoreU(letters, d, out);
+  HWY_INLINE char* whole_run(Rank rank, char* text) const {
+    const State state = start_ ^ encode(static_cast<State>(rank) & mask_);
+    const Palette& low = low_[state >> first_open_bit & state_mask(half_bits)];
+    const Palette& high = high_[state >> (first_open_bit + half_bits) & state_mask(half_bits)];
+    const std::uint8_t* indices = Stencil::of(spelling_, state, text);
+    auto* out = reinterpret_cast<std::uint8_t*>(text);
+    const std::uint8_t* const end = out + run_lines * spelling_.line_bytes();
+#if HWY_TARGET == HWY_SCALAR  // one lane, which cannot hold a palette
+    for (; out != end; ++out, ++indices) *out = low[*indices] ^ high[*indices];
+#else
+    const hn::ScalableTag<std::uint8_t> d;
+    const auto palette = hn::Xor(hn::LoadDup128(d, low.data()), hn::LoadDup128(d, high.data()));
+    do {
 #pragma GCC unroll 16
-        for (std::size_t row = 1; row < rows; ++row) {
-          letters = hn::Xor(letters, step[std::countr_zero(row)]);
-          hn::StoreU(letters, d, out + row * row_bytes);
-        }
-        out += lanes;
+      for (std::size_t i = 0; i < run_lines; i += hn::MaxLanes(d)) {
+        hn::StoreU(hn::TableLookupBytes(palette, hn::Load(d, indices + i)), d, out + i);
       }
-    }
-    return text;
+      indices += run_lines;
+      out += run_lines;
+    } while (out != end);
+#endif
+    return reinterpret_cast<char*>(out);
   }
 
-  HWY_NOINLINE char* part_of_run(Ranks ranks, char* out) const {
-    std::array<char, (max_bits + 1) * run_lines> run;
-    const Rank first = ranks.first / run_lines * run_lines;
-    whole_runs({first, first + run_lines}, run.data());
+  HWY_NOINLINE char* with_ragged_ends(Ranks ranks, char* out) const {
     const std::size_t line_bytes = spelling_.line_bytes();
-    return std::copy_n(&run[(ranks.first - first) * line_bytes], ranks.size() * line_bytes, out);
+    for (Rank rank = ranks.first; rank != ranks.end;) {
+      const Rank skipped = rank % run_lines;
+      const Rank lines = std::min(run_lines - skipped, ranks.end - rank);
+      if (lines == run_lines) {
+        out = whole_run(rank, out);
+      } else {
+        std::array<char, (max_bits + 1) * run_lines> run;
+        whole_run(rank - skipped, run.data());
+        out = std::copy_n(&run[skipped * line_bytes], lines * line_bytes, out);
+      }
+      rank += lines;
+    }
+    return out;
   }
 
+  // A palette is the XOR of one for each half of the open bits.
+  alignas(16) std::array<Palette, 1 << half_bits> low_{};
+  alignas(16) std::array<Palette, 1 << half_bits> high_{};
   Spelling spelling_;
-  std::vector<Strip> strips_;
+  State start_;
+  State mask_;
 };
 
 RankEncoder make_fused(Spelling spelling, State start) { return FusedEncoder(spelling, start); }
@@ -124,7 +107,7 @@ HWY_EXPORT(make_fused);
 
 extern const Encoder fused_encoder{
     .name = "fused",
-    .summary = "text straight from ranks: a template XOR one repeated line",
+    .summary = "text straight from ranks: a stencil of 256 lines, filled in by shuffles",
     .from_ranks = [](Spelling spelling,
                      State start) { return HWY_DYNAMIC_DISPATCH(make_fused)(spelling, start); },
     .uses_simd = true,

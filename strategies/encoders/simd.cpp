@@ -1,49 +1,89 @@
-// simd: a line at a time. Broadcast the state, shuffle each byte to the columns that show it, test
-// one bit a column, and store letters and newline together.
-#include "encoders/columns.hpp"
+// simd: four lines at a time. Broadcast their states, shuffle each byte to the columns that show
+// it, test one bit a column, and store letters and newlines together.
+#include <cstring>
+
 #include "encoders/overhang.hpp"
 #include "gray/encoder.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "encoders/simd.cpp"
 #include <hwy/foreach_target.h>
-
-#include "encoders/columns-inl.hpp"
+#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace gray::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+using Bytes = hn::Vec<ByteTag>;
+
 class SimdEncoder {
  public:
   explicit SimdEncoder(Spelling spelling) : spelling_(spelling) {
-    for (std::size_t i = 0; i < max_overhang; ++i) {
-      const Column column = column_at(spelling, i);
-      byte_[i] = column.byte;
-      bit_[i] = column.bit;
-      blank_[i] = column.blank;
+    blank_.fill('\n');
+    for (std::size_t line = 0; line < group; ++line) {
+      for (int column = 0; column < spelling.n; ++column) {
+        const std::size_t at = line * spelling.line_bytes() + column;
+        const int bit = spelling.bit_in_column(column);
+        byte_[at] = line * sizeof(State) + bit / 8;
+        bit_[at] = 1U << bit % 8;
+        blank_[at] = spelling.zero();
+      }
+    }
+    for (State bits = 0; bits < endings_.size(); ++bits) {
+      const std::string ending = spell(bits, {3, spelling.format, spelling.order}) + '\n';
+      ending.copy(endings_[bits].data(), ending_bytes);
     }
   }
 
   char* operator()(std::span<const State> states, char* out) const {
-    return without_overhang(states, spelling_.line_bytes(), out,
-                            [this](auto some, char* to) { lines<1>(some, to); });
+    return without_overhang<group>(
+        states, spelling_.line_bytes(), out,
+        [this](auto some, char* to) { groups<1>(some, reinterpret_cast<std::uint8_t*>(to)); });
   }
 
  private:
   static constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
   static_assert(lanes <= max_overhang);
+  static constexpr std::size_t group = 4;  // the states within reach of one shuffle
+  static constexpr std::size_t ending_bytes = 4;
 
-  // Recurses to the fewest vectors that cover the letters, so that the tables stay in registers.
-  template <std::size_t Vectors>
-  void lines(std::span<const State> states, char* text) const {
+  std::uint8_t toggle() const { return spelling_.zero() ^ spelling_.one(); }
+
+#if HWY_TARGET == HWY_SCALAR  // one lane, which cannot hold a state
+  template <std::size_t>
+  void groups(std::span<const State> states, std::uint8_t* out) const {
     const std::size_t line_bytes = spelling_.line_bytes();
-    if constexpr (Vectors * lanes < max_bits) {
-      if (Vectors * lanes < line_bytes - 1)
-        return lines<Vectors + (lanes == 1 ? 8 : 1)>(states, text);
+    const std::uint8_t toggled = toggle();
+    for (const State state : states) {
+      for (std::size_t at = 0; at < line_bytes; ++at) {
+        *out++ = blank_[at] ^ ((state >> 8 * byte_[at] & bit_[at]) != 0 ? toggled : 0);
+      }
     }
+  }
+#else
+  static HWY_INLINE Bytes letters(Bytes picked, Bytes bit, Bytes blank, Bytes toggle) {
+#if HWY_TARGET <= HWY_AVX3  // one instruction tests, and a newline's empty mask tests false
+    return hn::IfThenElse(hn::TestBit(picked, bit), hn::Xor(blank, toggle), blank);
+#else
+    const auto clear = hn::Eq(hn::And(picked, bit), hn::Zero(ByteTag()));
+    return hn::Xor(blank, hn::IfThenZeroElse(clear, toggle));
+#endif
+  }
+
+  // Recurses to the fewest vectors that cover a group, so that the tables can stay in registers.
+  // Where n is 8, 16, 24 or 32 a group can be four bytes longer than that, which a table gives.
+  template <std::size_t Vectors>
+  void groups(std::span<const State> states, std::uint8_t* out) const {
+    const std::size_t group_bytes = group * spelling_.line_bytes();
+    if constexpr (Vectors * lanes < group * max_bits) {
+      if (Vectors * lanes + ending_bytes < group_bytes) return groups<Vectors + 1>(states, out);
+    }
+    const bool has_ending = Vectors * lanes < group_bytes;
+    const int ending_shift = spelling_.order == Order::msb ? 0 : spelling_.n - 3;
     const ByteTag d;
-    const Bytes toggle = hn::Set(d, letter_toggle(spelling_));
+    const Bytes toggles = hn::Set(d, toggle());
     Bytes byte[Vectors];
     Bytes bit[Vectors];
     Bytes blank[Vectors];
@@ -52,21 +92,29 @@ class SimdEncoder {
       bit[v] = hn::LoadU(d, &bit_[v * lanes]);
       blank[v] = hn::LoadU(d, &blank_[v * lanes]);
     }
-    auto* out = reinterpret_cast<std::uint8_t*>(text);
-#pragma GCC unroll 4
-    for (const State state : states) {
+    for (std::size_t i = 0; i < states.size(); i += group, out += group_bytes) {
+      const auto four =
+          hn::BitCast(d, hn::LoadDup128(hn::Repartition<State, ByteTag>(), &states[i]));
       for (std::size_t v = 0; v < Vectors; ++v) {
-        hn::StoreU(hn::Xor(blank[v], toggles(state, byte[v], bit[v], toggle)), d, out + v * lanes);
+        const Bytes picked = hn::TableLookupBytes(four, byte[v]);
+        hn::StoreU(letters(picked, bit[v], blank[v], toggles), d, out + v * lanes);
       }
-      if (Vectors * lanes < line_bytes) out[Vectors * lanes] = '\n';  // not worth a vector
-      out += line_bytes;
+      if (has_ending) {
+        const State bits = states[i + group - 1] >> ending_shift & 7;
+        std::memcpy(out + Vectors * lanes, endings_[bits].data(), ending_bytes);
+      }
     }
   }
+#endif
 
+  // For each byte of a group's text: which byte of its states has the bit, the bit as a mask, and
+  // the character where that is clear.
+  using Table = std::array<std::uint8_t, group*(max_bits + 1)>;
+  Table byte_{};
+  Table bit_{};
+  Table blank_{};
+  std::array<std::array<char, ending_bytes>, 8> endings_{};  // three letters and a newline
   Spelling spelling_;
-  std::array<std::uint8_t, max_overhang> byte_{};
-  std::array<std::uint8_t, max_overhang> bit_{};
-  std::array<std::uint8_t, max_overhang> blank_{};
 };
 
 StateEncoder make_simd(Spelling spelling) { return SimdEncoder(spelling); }
@@ -82,7 +130,7 @@ HWY_EXPORT(make_simd);
 
 extern const Encoder simd_encoder{
     .name = "simd",
-    .summary = "shuffle and compare, a line at a time, with Highway",
+    .summary = "shuffle and compare, four lines at a time, with Highway",
     .from_states = [](Spelling spelling) { return HWY_DYNAMIC_DISPATCH(make_simd)(spelling); },
     .uses_simd = true,
 };

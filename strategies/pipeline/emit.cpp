@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <omp.h>
 
+#include "encoders/choice.hpp"
 #include "gray/core.hpp"
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
@@ -50,8 +51,8 @@ class LineMaker {
       Rank end = first + room.size() / line_bytes;
       if (end / run_lines * run_lines > first) end = end / run_lines * run_lines;
       end = std::min(end, ranks.end);
-      make({first, end}, room.data());
-      writer.commit((end - first) * line_bytes);
+      writer.commit(from_ranks_({first, end}, room.data()) - room.data());
+      count(end - first);
       first = end;
     }
   }
@@ -163,10 +164,9 @@ Emission resolve(Emission job) {
     throw Error(fmt::format("encoder {} works from ranks alone, so it cannot use strategy {}",
                             job.encoder->name, job.strategy->name));
   }
-  if (!job.spelling.has_letters()) {
-    job.encoder = nullptr;
-  } else if (job.encoder == nullptr) {
-    job.encoder = &find_named(encoders(), job.strategy != nullptr ? "simd" : "fused", "encoder");
+  if (job.encoder == nullptr || !job.encoder->writes(job.spelling)) {
+    job.encoder =
+        job.strategy != nullptr ? best_from_states(job.spelling) : best_from_ranks(job.spelling);
   }
   if (job.encoder != nullptr && job.encoder->from_ranks != nullptr) return job;
 

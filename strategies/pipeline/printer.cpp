@@ -1,28 +1,39 @@
 #include "gray/printer.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <cstring>
 #include <utility>
 
-#include "encoders/numbers.hpp"
+#include "encoders/choice.hpp"
+#include "encoders/flips.hpp"
 #include "gray/error.hpp"
 
 namespace gray {
+namespace {
+
+char* encode_u32(std::span<const State> states, char* out) {
+  static_assert(std::endian::native == std::endian::little);
+  std::memcpy(out, states.data(), states.size_bytes());
+  return out + states.size_bytes();
+}
+
+}  // namespace
 
 Printer::Printer(Spelling spelling, const Encoder* encoder) : spelling_(spelling) {
   require_bits(spelling.n);
-  if (!spelling.has_letters()) return;
-  if (encoder == nullptr) encoder = &find_named(encoders(), "simd", "encoder");
+  if (encoder == nullptr || !encoder->writes(spelling)) encoder = best_from_states(spelling);
+  if (encoder == nullptr) return;
   if (encoder->from_states == nullptr) {
     throw Error(std::string(encoder->name) + " works from ranks, and cannot print given states");
   }
-  letters_ = encoder->from_states(spelling);
+  encode_ = encoder->from_states(spelling);
 }
 
 char* Printer::print(std::span<const State> states, char* out) {
-  if (spelling_.has_letters()) return letters_(states, out);
-  if (spelling_.format == Format::dec) return encode_dec(states, out);
-  if (spelling_.format == Format::u32) return encode_u32(states, out);
   if (states.empty()) return out;
+  if (encode_) return encode_(states, out);
+  if (spelling_.format == Format::u32) return encode_u32(states, out);
   const std::optional<State> before = std::exchange(previous_, states.back());
   return before ? encode_flips(*before, states, out)
                 : encode_flips(states.front(), states.subspan(1), out);

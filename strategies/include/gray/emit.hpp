@@ -17,7 +17,7 @@ struct Emission {
   State start = 0;
   /// If null: none where the encoder works from ranks, else `simd`.
   const Strategy* strategy = nullptr;
-  /// If null: `fused`, or `simd` where there is a strategy. Only letters have a choice of encoder.
+  /// If null, or for another format: `fused`, or the best that takes states if there is a strategy.
   const Encoder* encoder = nullptr;
   int threads = 1;
 

@@ -1,4 +1,4 @@
-// An encoder turns states, or ranks, into lines of letters: the formats ox and bits.
+// An encoder turns states, or ranks, into lines of text.
 #pragma once
 
 #include <functional>
@@ -25,8 +25,19 @@ struct Encoder {
   StateEncoder (*from_states)(Spelling spelling) = nullptr;
   RankEncoder (*from_ranks)(Spelling spelling, State start) = nullptr;
   bool uses_simd = false;
+  Format format = Format::ox;  ///< What it writes. An encoder for ox writes bits as well.
+
+  constexpr bool writes(Spelling spelling) const {
+    return format == (spelling.has_letters() ? Format::ox : spelling.format);
+  }
 };
 
+/// The contestants for letters, and those for the format dec.
 std::span<const Encoder> encoders();
+std::span<const Encoder> decimal_encoders();
+
+/// The encoder of that name for the spelling or, failing that, for letters. Throws an Error that
+/// lists the names if there is neither.
+const Encoder& find_encoder(std::string_view name, Spelling spelling);
 
 }  // namespace gray

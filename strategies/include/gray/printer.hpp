@@ -11,7 +11,7 @@ namespace gray {
 
 class Printer {
  public:
-  /// Letters come from `encoder`, which must take states; from `simd` if it is null.
+  /// `encoder` must take states. If it is null, or for another format, the fastest is used.
   explicit Printer(Spelling spelling, const Encoder* encoder = nullptr);
 
   /// Says which state came before the next one. Without one, `flips` has no line for it.
@@ -23,7 +23,7 @@ class Printer {
 
  private:
   Spelling spelling_;
-  StateEncoder letters_;
+  StateEncoder encode_;
   std::optional<State> previous_;
 };
 

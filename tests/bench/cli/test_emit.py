@@ -55,6 +55,24 @@ def test_every_listed_name_works(gray):
     assert everything == [n for k in ("strategies", "encoders", "writers") for n in names(gray, k)]
 
 
+def test_every_decimal_encoder_can_be_named(gray):
+    expected = "".join(f"{12345 ^ i ^ i >> 1}\n" for i in [*range(2**14), 0]).encode()
+    assert {"snprintf", "to_chars", "fmt", "fused"} <= set(names(gray, "decimals"))
+    for name in names(gray, "decimals"):
+        words = f"emit 14 --format dec --start 12345 --verbose --encoder {name}"
+        result = gray(*words.split())
+        assert result.stdout == expected, name
+        assert f"encoder {name}," in result.stderr.decode()
+        assert b"note" not in result.stderr
+
+
+@pytest.mark.parametrize(("form", "name"), [("dec", "per_char"), ("flips", "lut"), ("u32", "fused")])
+def test_an_encoder_for_letters_is_passed_over_with_a_note(gray, form, name):
+    result = gray("emit", 5, "--format", form, "--encoder", name)
+    assert (result.returncode, result.stdout) == (0, gray.output("emit", 5, "--format", form))
+    assert b"--encoder has no effect" in result.stderr
+
+
 @pytest.mark.parametrize("form", ["ox", "bits", "dec", "u32", "flips"])
 def test_shards_concatenate_to_the_whole(gray, form):
     cuts = [0, 1, 4097, 8192, 8193]
@@ -77,6 +95,8 @@ def test_shards_concatenate_to_the_whole(gray, form):
         ("emit 3 4", "4"),
         ("emit 3 --strategy nope", "reflect, xor, ruler, simd, dfs"),
         ("emit 3 --encoder nope", "per_char, fmt, lut, simd, fused"),
+        ("emit 3 --format dec --encoder nope", "snprintf, to_chars, fmt, pairs, lut, fused"),
+        ("emit 3 --encoder to_chars", "per_char, fmt, lut, simd, fused"),
         ("emit 3 --writer nope", "auto, iostream_endl"),
         ("emit 3 --format nope", "ox, bits, dec, u32, flips"),
         ("emit 3 --order nope", "msb, lsb"),

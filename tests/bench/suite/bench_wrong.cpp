@@ -75,6 +75,11 @@ StateEncoder spell_once(Spelling spelling) {
 constexpr std::array wrong_encoders{Encoder{"backwards", "", backwards},
                                     Encoder{"lazy", "", spell_once}};
 
+StateEncoder low_letters(Spelling /*spelling*/) { return backwards({8}); }
+
+constexpr std::array wrong_decimals{
+    Encoder{.name = "letters", .summary = "", .from_states = low_letters, .format = Format::dec}};
+
 // Writes as `write` does, once `Spoil` has been at each loan. The count stays right.
 template <void (*Spoil)(std::span<char> text, bool first_output)>
 class Spoiler final : public Writer {
@@ -115,6 +120,7 @@ constexpr std::array wrong_writers{WriterKind{"smudge", "", open_wrong<Spoiler<s
 }  // namespace gray
 
 int main(int argc, char** argv) {
-  return gray::suite::run(argc, argv,
-                          {gray::wrong_strategies, gray::wrong_encoders, gray::wrong_writers});
+  return gray::suite::run(
+      argc, argv,
+      {gray::wrong_strategies, gray::wrong_encoders, gray::wrong_writers, gray::wrong_decimals});
 }

@@ -44,6 +44,7 @@ def test_every_contestant_has_its_rows(run, gray):
     patterns = {
         "strategies": ["walk/{}/n:13", "table/{}/n:13", "emit/{}/null/n:13"],
         "encoders": ["encode/{}/n:13"],
+        "decimals": ["decimal/{}/n:13"],
         "writers": [
             f"write/{{}}/{sink}/{feed}/n:13"
             for sink in ("null", "pipe", "file", "synced")
@@ -66,9 +67,17 @@ def test_rows_count_their_work(run):
     for name, bytes_each in [("walk/xor/n:13", 4), ("encode/lut/n:13", 14)]:
         row = rows[name]
         assert row["bytes_per_second"] == pytest.approx(bytes_each * row["items_per_second"])
+    decimal, text_bytes = rows["decimal/fused/n:13"], sum(len(f"{i}\n") for i in range(2**13))
+    assert decimal["bytes_per_second"] / decimal["items_per_second"] == pytest.approx(
+        text_bytes / 2**13
+    )
     walk = rows["walk/xor/n:13"]
     assert walk["items_per_second"] * walk["cpu_time"] == pytest.approx(2**13 * 1e9)
     assert "encoder=fused writer=write" in rows["emit/fused/null/n:13"]["label"]
+
+
+def test_gray_finds_the_target_that_highway_does(run, gray):
+    assert gray.output("list", "targets").decode().split()[0] == run["context"]["simd_target"]
 
 
 def test_the_context_describes_build_and_machine(run):
@@ -144,6 +153,7 @@ def test_bad_usage_leaves_the_output_file_alone(bench_gray, tmp_path, word, caus
         ("emit/swapped/null", "line 40001 differs"),
         ("emit/swapped/pipe", "line 40001 differs"),
         ("encode/backwards", "wrong result"),
+        ("decimal/letters", "wrong result"),
         *[
             (f"write/smudge/{sink}", "line 1 differs")
             for sink in ("null", "pipe", "file", "synced")

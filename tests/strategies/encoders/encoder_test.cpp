@@ -43,9 +43,11 @@ class EveryEncoder : public ::testing::TestWithParam<std::size_t> {
     const auto start = static_cast<State>(random_() % end);
     const RankEncoder encode = encoder().from_ranks(spelling, start);
     const Rank anywhere = random_() % end;
-    for (const Ranks ranks : {Ranks{0, 0}, Ranks{0, 256}, Ranks{3, 4}, Ranks{255, 513},
-                              Ranks{anywhere, anywhere + random_() % 700},
-                              Ranks{end - std::min<Rank>(end, 256), end + 1}}) {
+    const Rank high_flip = state_count(std::max(spelling.n - 2, 9));
+    for (const Ranks ranks :
+         {Ranks{high_flip - 256, high_flip + 256}, Ranks{0, 0}, Ranks{0, 256}, Ranks{3, 4},
+          Ranks{255, 513}, Ranks{anywhere, anywhere + random_() % 700},
+          Ranks{end - std::min<Rank>(end, 256), end + 1}}) {
       std::vector<State> states;
       for (Rank rank = ranks.first; rank < ranks.end; ++rank) {
         states.push_back(start ^ square_wave_state(rank, spelling.n));
@@ -70,6 +72,25 @@ TEST_P(EveryEncoder, WritesItsLinesAndNothingElse) {
       }
     }
   });
+}
+
+// The encoders of a thread share its stencil.
+TEST(FusedEncoder, TakesTurnsWithOthersOnOneThread) {
+  const Encoder& fused = find_encoder("fused", {});
+  const std::vector<Spelling> spellings{
+      {24}, {24, Format::bits}, {24, Format::ox, Order::lsb}, {25}};
+  std::mt19937_64 random(4);
+  for (int turn = 0; turn < 200; ++turn) {
+    const Spelling spelling = spellings[random() % spellings.size()];
+    const State start = random() % 2 == 0 ? 0 : State{1} << random() % 24;
+    std::string expected;
+    for (Rank rank = 0; rank < run_lines; ++rank) {
+      expected += letters_of(start ^ square_wave_state(rank, spelling.n), spelling);
+    }
+    std::string text(expected.size(), '#');
+    fused.from_ranks(spelling, start)({0, run_lines}, text.data());
+    ASSERT_TRUE(text == expected) << "turn " << turn;
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(List, EveryEncoder, places_in<encoders>(), name_in<encoders>);

@@ -48,9 +48,11 @@ Emission random_job(std::mt19937_64& random) {
       .spelling = {n, static_cast<Format>(random() % 5), static_cast<Order>(random() % 2)},
       .ranks = closed_walk(n),
       .start = random() % 2 == 0 ? 0 : static_cast<State>(random()) & state_mask(n),
-      .encoder = &encoders()[random() % encoders().size()],
       .threads = static_cast<int>(1 + random() % 4),
   };
+  const bool decimal = job.spelling.format == Format::dec && random() % 4 != 0;
+  const std::span<const Encoder> list = decimal ? decimal_encoders() : encoders();
+  job.encoder = &list[random() % list.size()];
   const Rank count = random() % (std::min<Rank>(job.ranks.end, 20'000) + 1);
   const Rank latest = job.ranks.end - count;
   job.ranks.first = random() % 2 == 0 ? latest : random() % (latest + 1);
@@ -83,6 +85,20 @@ TEST(Emit, AnyThreadCountGivesTheSameBytes) {
     for (const int threads : {2, 3, 16}) {
       job.threads = threads;
       ASSERT_TRUE(emitted(job) == alone) << threads;
+    }
+  }
+}
+
+TEST(Emit, NumbersFromRanksAreRightAtEveryWidthsStartMiddleAndEnd) {
+  for (const Format format : {Format::dec, Format::flips}) {
+    for (int n = 1; n <= max_bits; ++n) {
+      const Rank lines = closed_walk(n).end;
+      const Rank count = std::min<Rank>(lines, 2100);
+      for (const Rank first : {Rank{0}, (lines - count) / 2, lines - count}) {
+        const Emission job = resolve({{n, format}, {first, first + count}, state_mask(n) / 3});
+        ASSERT_EQ(job.strategy, nullptr);
+        ASSERT_TRUE(emitted(job, min_buffer_bytes) == expected_text(job)) << n << ", " << first;
+      }
     }
   }
 }
