@@ -1,61 +1,83 @@
 #include "encoders/stencil.hpp"
 
 #include <algorithm>
-#include <bit>
 
 #include "gray/core.hpp"
 
 namespace gray {
 namespace {
 
-// Places in the palette. Where a bit flips within a run, XOR with 1 gives its other letter.
+// Places in the palette. Where a bit flips within a row, XOR with 1 gives its other letter.
 constexpr std::uint8_t fixed_zero = 0;
-constexpr std::uint8_t lowest_open = 2;  // the only open bit that flips within a run
+constexpr std::uint8_t lowest_open = 2;  // the only open bit that flips within a row
 constexpr std::uint8_t newline = 15;
 
-constexpr std::uint8_t place_of_open(int bit) {
-  return bit == first_open_bit ? lowest_open : lowest_open + 1 + bit - first_open_bit;
+constexpr std::uint8_t place_of_open(int index) {
+  return index == 0 ? lowest_open : lowest_open + 1 + index;
 }
-
-static_assert(run_lines == 2U << first_open_bit);
-static_assert(place_of_open(first_open_bit + open_bits - 1) == newline - 1);
+static_assert(place_of_open(RowShape::open_bits - 1) == newline - 1);
 
 }  // namespace
 
-Palette palette_for(Spelling spelling, State state) {
-  const auto letter = [spelling](State bit) { return bit != 0 ? spelling.one() : spelling.zero(); };
-  Palette palette{};
-  palette[fixed_zero] = letter(0);
-  palette[fixed_zero ^ 1] = letter(1);
-  palette[lowest_open ^ 1] = letter(~state >> first_open_bit & 1);
-  for (int bit = first_open_bit; bit < first_open_bit + open_bits; ++bit) {
-    palette[place_of_open(bit)] = letter(state >> bit & 1);
+RowShape::RowShape(Spelling spelling, Rank lines)
+    : spelling_(spelling),
+      lines_(lines),
+      first_open_(std::countr_zero(lines) - 1),
+      fixed_mask_(~(state_mask(open_bits) << first_open_)),
+      key_((lines << 16 | spelling.n << 8 | static_cast<int>(spelling.order)) << max_bits) {
+  for (State half = 0; half <= half_mask; ++half) {
+    low_[half] = palette_for(half << first_open_);
+    high_[half] = change_for(half << first_open_ << half_bits);
   }
+  const auto state_of_row = [&](Rank row) {
+    return encode(static_cast<State>(row * lines) & state_mask(spelling.n));
+  };
+  for (int level = 0; level < open_bits; ++level) {
+    const Rank row = state_count(level);
+    steps_[level] = change_for(state_of_row(row - 1) ^ state_of_row(row));
+  }
+}
+
+Palette RowShape::palette_for(State state) const {
+  const std::array letters{spelling_.zero(), spelling_.one()};
+  const State open = state >> first_open_;
+  Palette palette{};
+  palette[fixed_zero] = letters[0];
+  palette[fixed_zero ^ 1] = letters[1];
+  palette[lowest_open ^ 1] = letters[~open & 1];
+  for (int i = 0; i < open_bits; ++i) palette[place_of_open(i)] = letters[open >> i & 1];
   palette[newline] = '\n';
   return palette;
 }
 
-void Stencil::cut(Spelling spelling, State state) {
-  const int n = spelling.n;
+Palette RowShape::change_for(State flipped) const {
+  const Palette blank = palette_for(0);
+  Palette change = palette_for(flipped);
+  for (std::size_t place = 0; place < change.size(); ++place) change[place] ^= blank[place];
+  return change;
+}
+
+void Stencil::cut(const RowShape& shape, State state) {
+  const Spelling spelling = shape.spelling_;
   const std::size_t line_bytes = spelling.line_bytes();
   std::uint8_t* const text = indices_.data();
-  for (int column = 0; column < n; ++column) {
+  for (int column = 0; column < spelling.n; ++column) {
     const int bit = spelling.bit_in_column(column);
-    text[column] = (open_mask >> bit & 1) ? place_of_open(bit) : fixed_zero ^ (state >> bit & 1);
+    const bool fixed = (shape.fixed_mask_ >> bit & 1) != 0;
+    text[column] = fixed ? fixed_zero ^ (state >> bit & 1) : place_of_open(bit - shape.first_open_);
   }
-  text[n] = newline;
+  text[spelling.n] = newline;
 
   // The second half of 2k lines is the first, but for the bits of gray(k).
-  for (State lines = 1; lines < run_lines; lines *= 2) {
+  for (State lines = 1; lines < shape.lines_; lines *= 2) {
     const std::size_t half = lines * line_bytes;
     std::copy_n(text, half, text + half);
-    for (State rest = encode(lines & state_mask(n)); rest != 0; rest &= rest - 1) {
-      const int column = spelling.bit_in_column(std::countr_zero(rest));  // its own inverse
+    for (State rest = encode(lines & state_mask(spelling.n)); rest != 0; rest &= rest - 1) {
+      const int column = spelling.bit_in_column(std::countr_zero(rest));  // it is its own inverse
       for (std::size_t at = half + column; at < 2 * half; at += line_bytes) text[at] ^= 1;
     }
   }
-  std::copy_n(text, run_lines * line_bytes, text + second_copy);
-  key_ = key_of(spelling, state);
+  std::copy_n(text, shape.lines_ * line_bytes, text + second_copy);
 }
 
 }  // namespace gray
