@@ -1,4 +1,5 @@
-// fused: text straight from ranks, at one shuffle for each vector stored and no work for each state.
+// fused: text straight from ranks, at one shuffle for each vector stored and no work for each
+// state.
 //
 // With V bytes a vector, V lines fill a whole number of vectors: call them a row. Since
 // gray(a ^ b) = gray(a) ^ gray(b), all aligned rows have one shape, and differ only in the letters
@@ -28,12 +29,13 @@ using ByteTag = hn::ScalableTag<std::uint8_t>;
 constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
 constexpr Rank row_lines = lanes == 1 ? RowShape::most_lines : lanes;
 
-// Writes the rows from `row` up to `end` of one stencil; the first of them starts at `state`.
-// The width is a constant so that a row is straight code, with most of its stencil in registers.
+// Writes the rows from `row` up to `end` of the thread's stencil; the first of them starts at
+// `state`. The width is a constant so that a row is straight code, with much of its stencil in
+// registers.
 template <std::size_t LineBytes>
-HWY_INLINE void fill_rows(const RowShape& shape, State state, Rank row, Rank end,
-                          std::uint8_t* out) {
-  const Stencil& stencil = Stencil::of(shape, state);
+char* fill_rows(const RowShape& shape, Rank row, Rank end, char* text, State state) {
+  const Stencil& stencil = Stencil::of_thread();
+  auto* out = reinterpret_cast<std::uint8_t*>(text);
 #if HWY_TARGET == HWY_SCALAR  // one lane, which cannot hold a palette
   Palette palette = shape.low_half(state);
   for (const Palette* step = &shape.high_half(state); row != end; step = &shape.step_to(++row)) {
@@ -43,11 +45,11 @@ HWY_INLINE void fill_rows(const RowShape& shape, State state, Rank row, Rank end
     for (std::size_t i = 0; i < row_lines * LineBytes; ++i) *out++ = palette[indices[i]];
   }
 #else
-  constexpr std::size_t spare_registers = lanes == 64 || HWY_ARCH_ARM_A64 ? 29 : 13;
+  constexpr std::size_t spare_registers = 13;  // with more, a short call waits to load them
   constexpr std::size_t held = std::min(LineBytes, spare_registers);
   const ByteTag d;
   hn::Vec<ByteTag> in_registers[held];
-#pragma GCC unroll 32
+#pragma GCC unroll 16
   for (std::size_t v = 0; v < held; ++v) {
     in_registers[v] = hn::Load(d, stencil.indices_for(out) + v * lanes);
   }
@@ -64,62 +66,70 @@ HWY_INLINE void fill_rows(const RowShape& shape, State state, Rank row, Rank end
     palette = hn::Xor(palette, hn::LoadDup128(d, shape.step_to(++row).data()));
   } while (row != end);
 #endif
+  return reinterpret_cast<char*>(out);
+}
+
+using FillRows = decltype(&fill_rows<2>);
+
+template <std::size_t... Index>
+FillRows fill_rows_for(int n, std::index_sequence<Index...> /*widths*/) {
+  static constexpr FillRows by_width[] = {fill_rows<Index + 2>...};
+  return by_width[n - 1];
 }
 
 class FusedEncoder {
  public:
   FusedEncoder(Spelling spelling, State start)
       : shape_(spelling, row_lines),
-        whole_rows_(for_width(spelling.n, std::make_index_sequence<max_bits>())),
+        fill_rows_(fill_rows_for(spelling.n, std::make_index_sequence<max_bits>())),
         line_bytes_(spelling.line_bytes()),
-        start_(start) {}
+        start_(start),
+        mask_(state_mask(spelling.n)) {}
 
+  // Shuffles share a port with scalar work, so the usual call does as little of that as it can.
   char* operator()(Ranks ranks, char* out) const {
-    if ((ranks.first | ranks.end) % row_lines != 0) return with_ragged_ends(ranks, out);
-    return whole_rows_(*this, ranks, out);
+    const State state = state_at(ranks.first);
+    const Rank row = ranks.first / row_lines % RowShape::rows_a_stencil;
+    const Rank end = row + ranks.size() / row_lines;
+    const bool whole_rows = (ranks.first | ranks.end) % row_lines == 0 && end != row;
+    if (whole_rows && end <= RowShape::rows_a_stencil && Stencil::of_thread().fits(shape_, state))
+        [[likely]] {
+      return fill_rows_(shape_, row, end, out, state);
+    }
+    return in_pieces(ranks, out);
   }
 
  private:
-  using WholeRows = char* (*)(const FusedEncoder& self, Ranks ranks, char* out);
+  State state_at(Rank rank) const { return start_ ^ encode(static_cast<State>(rank) & mask_); }
 
-  template <int N>
-  static char* whole_rows(const FusedEncoder& self, Ranks ranks, char* out) {
-    while (ranks.first != ranks.end) {
-      const State state = self.start_ ^ encode(static_cast<State>(ranks.first) & state_mask(N));
+  // Each piece is whole rows of one stencil, or part of a row.
+  HWY_NOINLINE char* in_pieces(Ranks ranks, char* out) const {
+    Stencil& stencil = Stencil::of_thread();
+    while (ranks.size() != 0) {
+      const Rank skipped = ranks.first % row_lines;
+      const State state = state_at(ranks.first - skipped);
       const Rank row = ranks.first / row_lines % RowShape::rows_a_stencil;
-      const Rank rows = std::min(ranks.size() / row_lines, RowShape::rows_a_stencil - row);
-      fill_rows<N + 1>(self.shape_, state, row, row + rows, reinterpret_cast<std::uint8_t*>(out));
-      ranks.first += rows * row_lines;
-      out += rows * row_lines * (N + 1);
+      if (!stencil.fits(shape_, state)) stencil.cut(shape_, state);
+      if (skipped == 0 && ranks.size() >= row_lines) {
+        const Rank rows = std::min(ranks.size() / row_lines, RowShape::rows_a_stencil - row);
+        out = fill_rows_(shape_, row, row + rows, out, state);
+        ranks.first += rows * row_lines;
+      } else {
+        std::array<char, (max_bits + 1) * row_lines> text;
+        fill_rows_(shape_, row, row + 1, text.data(), state);
+        const Rank lines = std::min(ranks.size(), row_lines - skipped);
+        out = std::copy_n(&text[skipped * line_bytes_], lines * line_bytes_, out);
+        ranks.first += lines;
+      }
     }
     return out;
   }
 
-  template <std::size_t... Less>
-  static WholeRows for_width(int n, std::index_sequence<Less...> /*widths*/) {
-    static constexpr WholeRows by_width[] = {whole_rows<Less + 1>...};
-    return by_width[n - 1];
-  }
-
-  HWY_NOINLINE char* with_ragged_ends(Ranks ranks, char* out) const {
-    const Rank first = std::min(ranks.end, (ranks.first + row_lines - 1) / row_lines * row_lines);
-    const Rank end = std::max(first, ranks.end / row_lines * row_lines);
-    if (ranks.first != first) out = part_of_row({ranks.first, first}, out);
-    out = whole_rows_(*this, {first, end}, out);
-    return end == ranks.end ? out : part_of_row({end, ranks.end}, out);
-  }
-
-  char* part_of_row(Ranks ranks, char* out) const {
-    std::array<char, (max_bits + 1) * row_lines> row;
-    const Rank first = ranks.first / row_lines * row_lines;
-    whole_rows_(*this, {first, first + row_lines}, row.data());
-    return std::copy_n(&row[(ranks.first - first) * line_bytes_], ranks.size() * line_bytes_, out);
-  }
-
   RowShape shape_;
-  WholeRows whole_rows_;
+  FillRows fill_rows_;
   std::size_t line_bytes_;
   State start_;
+  State mask_;
 };
 
 RankEncoder make_fused(Spelling spelling, State start) { return FusedEncoder(spelling, start); }

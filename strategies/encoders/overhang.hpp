@@ -13,18 +13,16 @@ inline constexpr std::size_t max_overhang = 64;
 
 /// Runs `kernel(states, out)`, which may spoil up to max_overhang bytes past its last line, so
 /// that nothing past the last line is touched: the final few lines go by way of a spare buffer.
-/// The kernel is given a multiple of `Group` states.
+/// If the number of states is a multiple of `Group`, so is each that the kernel is given.
 template <std::size_t Group = 1, class Kernel>
 char* without_overhang(std::span<const State> states, std::size_t line_bytes, char* out,
                        Kernel kernel) {
-  const std::size_t covering = (max_overhang + line_bytes - 1) / line_bytes;
-  const std::size_t early = (states.size() - std::min(states.size(), covering)) / Group * Group;
-  const std::size_t late = states.size() - early;
-  const std::size_t padded = (late + Group - 1) / Group * Group;
-  std::array<State, max_overhang / 2 + 2 * Group> last{};
-  std::copy_n(states.begin() + early, late, last.begin());
-  std::array<char, 2 * max_overhang + 2 * Group*(max_bits + 1)> spare;
-  kernel(std::span<const State>(last).first(padded), spare.data());
+  const auto group_bytes = static_cast<unsigned>(Group * line_bytes);  // narrow, to divide quickly
+  const std::size_t late_groups = (unsigned{max_overhang} + group_bytes - 1) / group_bytes;
+  const std::size_t late = std::min(states.size(), late_groups * Group);
+  const std::size_t early = states.size() - late;
+  std::array<char, 2 * max_overhang + Group*(max_bits + 1)> spare;
+  kernel(states.last(late), spare.data());
   kernel(states.first(early), out);
   return std::copy_n(spare.data(), late * line_bytes, out + early * line_bytes);
 }

@@ -38,9 +38,14 @@ class SimdEncoder {
   }
 
   char* operator()(std::span<const State> states, char* out) const {
-    return without_overhang<group>(
-        states, spelling_.line_bytes(), out,
-        [this](auto some, char* to) { groups<1>(some, reinterpret_cast<std::uint8_t*>(to)); });
+    const std::size_t rest = states.size() % group;
+    out = whole_groups(states.first(states.size() - rest), out);
+    if (rest == 0) return out;
+    std::array<State, group> padded{};
+    std::copy_n(states.last(rest).begin(), rest, padded.begin());
+    std::array<char, most_group_bytes> text;
+    whole_groups(padded, text.data());
+    return std::copy_n(text.data(), rest * spelling_.line_bytes(), out);
   }
 
  private:
@@ -48,6 +53,13 @@ class SimdEncoder {
   static_assert(lanes <= max_overhang);
   static constexpr std::size_t group = 4;  // the states within reach of one shuffle
   static constexpr std::size_t ending_bytes = 4;
+  static constexpr std::size_t most_group_bytes = group * (max_bits + 1);
+
+  char* whole_groups(std::span<const State> states, char* out) const {
+    return without_overhang<group>(
+        states, spelling_.line_bytes(), out,
+        [this](auto some, char* to) { groups<1>(some, reinterpret_cast<std::uint8_t*>(to)); });
+  }
 
   std::uint8_t toggle() const { return spelling_.zero() ^ spelling_.one(); }
 
@@ -87,6 +99,7 @@ class SimdEncoder {
     Bytes byte[Vectors];
     Bytes bit[Vectors];
     Bytes blank[Vectors];
+#pragma GCC unroll 8  // or GCC copies the tables by way of the stack
     for (std::size_t v = 0; v < Vectors; ++v) {
       byte[v] = hn::LoadU(d, &byte_[v * lanes]);
       bit[v] = hn::LoadU(d, &bit_[v * lanes]);
@@ -109,7 +122,7 @@ class SimdEncoder {
 
   // For each byte of a group's text: which byte of its states has the bit, the bit as a mask, and
   // the character where that is clear.
-  using Table = std::array<std::uint8_t, group*(max_bits + 1)>;
+  using Table = std::array<std::uint8_t, most_group_bytes>;
   Table byte_{};
   Table bit_{};
   Table blank_{};

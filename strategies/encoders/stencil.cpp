@@ -78,6 +78,7 @@ void Stencil::cut(const RowShape& shape, State state) {
     }
   }
   std::copy_n(text, shape.lines_ * line_bytes, text + second_copy);
+  key_ = shape.key_for(state);
 }
 
 }  // namespace gray

@@ -29,7 +29,8 @@ class RowShape {
   const Palette& high_half(State state) const {
     return high_[state >> first_open_ >> half_bits & half_mask];
   }
-  /// XOR with this turns the palette of the row before into that of `row`, from 1 to rows_a_stencil.
+  /// XOR with this turns the palette of the row before into that of `row`, from 1 to
+  /// rows_a_stencil.
   const Palette& step_to(Rank row) const { return steps_[std::countr_zero(row)]; }
 
  private:
@@ -37,6 +38,7 @@ class RowShape {
   static constexpr int half_bits = open_bits / 2;
   static constexpr State half_mask = state_mask(half_bits);
 
+  std::uint64_t key_for(State state) const { return key_ | (state & fixed_mask_); }
   Palette palette_for(State state) const;
   Palette change_for(State flipped) const;
 
@@ -52,16 +54,15 @@ class RowShape {
 
 class Stencil {
  public:
-  /// That of the row from `state`. It lasts until this thread's next call.
-  static const Stencil& of(const RowShape& shape, State state) {
-    constinit static thread_local Stencil latest;
-    const std::uint64_t key = shape.key_ | (state & shape.fixed_mask_);
-    if (key != latest.key_) [[unlikely]] {
-      latest.cut(shape, state);
-      latest.key_ = key;
-    }
-    return latest;
+  /// Encoders are shared among threads, so each thread keeps the one that it last cut.
+  static Stencil& of_thread() {
+    constinit static thread_local Stencil stencil;
+    return stencil;
   }
+
+  /// Whether it is that of the row from `state`.
+  bool fits(const RowShape& shape, State state) const { return key_ == shape.key_for(state); }
+  void cut(const RowShape& shape, State state);
 
   /// x86 holds up a load that has the same offset in its page as a recent store, which can cost a
   /// third of the speed. Of two copies half a page apart, this is the one just ahead of `out`.
@@ -75,8 +76,6 @@ class Stencil {
   static constexpr std::size_t half_page = 2048;
   static constexpr std::size_t second_copy = 3 * half_page;
   static constexpr std::size_t most_bytes = (max_bits + 1) * RowShape::most_lines;
-
-  void cut(const RowShape& shape, State state);
 
   alignas(64) std::array<std::uint8_t, second_copy + most_bytes> indices_{};
   std::uint64_t key_ = 0;

@@ -14,9 +14,11 @@ namespace gray {
 inline constexpr std::size_t default_buffer_bytes = 256 * kib;
 
 /// For plain write(2). It holds a pipe's lock while it copies, so there small pieces do better: the
-/// reader gets its turn sooner.
-inline std::size_t best_write_bytes(const Destination& to) {
-  return to.kind == Destination::Kind::pipe ? 16 * kib : default_buffer_bytes;
+/// reader gets its turn sooner. A short output is done before a huge page would have been zeroed.
+inline std::size_t best_write_bytes(const Destination& to, const WriterOptions& options) {
+  if (to.kind == Destination::Kind::pipe) return 16 * kib;
+  const bool is_short = options.total_bytes.value_or(huge_page_bytes) < huge_page_bytes;
+  return is_short ? 64 * kib : default_buffer_bytes;
 }
 
 /// The size that the options ask for, checked, or else the writer's own.
@@ -78,7 +80,8 @@ class Forwarding : public Writer {
 
  protected:
   Forwarding(const Destination& to, const WriterOptions& options)
-      : buffer_(buffer_size(options, best_write_bytes(to))), allocator_(to, options.total_bytes) {}
+      : buffer_(buffer_size(options, best_write_bytes(to, options))),
+        allocator_(to, options.total_bytes) {}
 
   BlockAllocator& allocator() { return allocator_; }
 

@@ -13,7 +13,7 @@ class FmtWriter final : public Forwarding {
  public:
   FmtWriter(Destination to, const WriterOptions& options)
       : Forwarding(to, options), to_(std::move(to)) {
-    text_.reserve(buffer_size(options, best_write_bytes(to_)));
+    text_.reserve(buffer_size(options, best_write_bytes(to_, options)));
   }
 
   void append(std::span<const char> bytes) override {

@@ -35,7 +35,7 @@ class UringWriter final : public Copying<UringWriter> {
  public:
   UringWriter(const Destination& to, const WriterOptions& options)
       : to_(to),
-        slot_bytes_(buffer_size(options, best_write_bytes(to))),
+        slot_bytes_(buffer_size(options, best_write_bytes(to, options))),
         pages_(depth * (slot_bytes_ + spill_bytes)) {
     if (FileRegion::possible(to)) region_.emplace(to, options);
     if (const int code = io_uring_queue_init(depth, &ring_, 0); code < 0) {

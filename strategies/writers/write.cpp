@@ -8,7 +8,7 @@ namespace {
 class WriteWriter final : public Buffered<> {
  public:
   WriteWriter(const Destination& to, const WriterOptions& options)
-      : Buffered(buffer_size(options, best_write_bytes(to))),
+      : Buffered(buffer_size(options, best_write_bytes(to, options))),
         to_(to),
         allocator_(to, options.total_bytes) {}
 
