@@ -13,6 +13,8 @@ namespace {
 
 constexpr Rank lines = 1 << 16;
 constexpr std::size_t buffer_bytes = 16 * kib;
+// A call fills the buffer as nearly as it can with lines that end on a cache line, at any width.
+constexpr Rank batch_unit = 64;
 
 // The states come from two thirds of the way round, where the high bits are mixed. A short walk
 // goes round again.
@@ -52,7 +54,7 @@ class Encoding : public Work {
   Encoding(const Encoder* encoder, int n)
       : spelling_{n, encoder->format},
         first_(first_rank(n)),
-        batch_(buffer_bytes / spelling_.line_bytes() / run_lines * run_lines),
+        batch_(buffer_bytes / spelling_.line_bytes() / batch_unit * batch_unit),
         states_(states_of(n)) {
     if (encoder->from_ranks != nullptr) {
       from_ranks_ = encoder->from_ranks(spelling_, 0);

@@ -86,7 +86,7 @@ class FusedEncoder {
         start_(start),
         mask_(state_mask(spelling.n)) {}
 
-  // Shuffles share a port with scalar work, so the usual call does as little of that as it can.
+  // A call that fills L1 takes some 250 cycles, so the usual one goes straight to the rows.
   char* operator()(Ranks ranks, char* out) const {
     const State state = state_at(ranks.first);
     const Rank row = ranks.first / row_lines % RowShape::rows_a_stencil;

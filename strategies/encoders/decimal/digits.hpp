@@ -16,10 +16,12 @@ inline constexpr int max_digits = 10;
 /// The four digits of each number below 10,000, with leading zeros, as they lie in memory. 40 kB.
 extern const std::array<std::uint32_t, 10'000> quads;
 
-constexpr int digit_count(State number) {
-  int digits = 1;
-  for (std::uint64_t power = 10; power <= number; power *= 10) ++digits;
-  return digits;
+inline int digit_count(State number) {
+  // The least number with more digits than its index. Zero has one.
+  static constexpr std::array<State, max_digits> least{
+      0, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
+  const int at_least = static_cast<int>(std::bit_width(number)) * 3 / 10;  // log10(2) is just over
+  return at_least + static_cast<int>(number >= least[at_least]);
 }
 
 /// Writes the digits of a number below 10,000, and nothing past them.
