@@ -19,7 +19,12 @@ from graybench.shootout.jobs import Contest, contests
 from graybench.shootout.runs import Run, runs_of
 from graybench.tables import escape_markdown
 
-LISTS = {"strategies": "Strategy", "encoders": "Encoder", "decimals": "Encoder", "writers": "Writer"}
+LISTS = {
+    "strategies": "Strategy",
+    "encoders": "Encoder",
+    "decimals": "Encoder",
+    "writers": "Writer",
+}
 _RANKING = "ranking-"
 _WRITER_JOB = re.compile(r"write-(?!null)(\w+)-(block|line)")
 _UNPUBLISHED = "No results are published."

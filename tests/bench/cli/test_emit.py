@@ -66,7 +66,9 @@ def test_every_decimal_encoder_can_be_named(gray):
         assert b"note" not in result.stderr
 
 
-@pytest.mark.parametrize(("form", "name"), [("dec", "per_char"), ("flips", "lut"), ("u32", "fused")])
+@pytest.mark.parametrize(
+    ("form", "name"), [("dec", "per_char"), ("flips", "lut"), ("u32", "fused")]
+)
 def test_an_encoder_for_letters_is_passed_over_with_a_note(gray, form, name):
     result = gray("emit", 5, "--format", form, "--encoder", name)
     assert (result.returncode, result.stdout) == (0, gray.output("emit", 5, "--format", form))

@@ -77,7 +77,8 @@ def test_rows_count_their_work(run):
 
 
 def test_gray_finds_the_target_that_highway_does(run, gray):
-    assert gray.output("list", "targets").decode().split()[0] == run["context"]["simd_target"]
+    best = gray.output("list", "targets").decode().split()[0]
+    assert best == run["context"]["gray_simd_target"]
 
 
 def test_the_context_describes_build_and_machine(run):
