@@ -20,6 +20,13 @@ gray_encoder(lut)
 gray_encoder(simd)
 gray_encoder(fused)
 
+gray_decimal(snprintf)
+gray_decimal(to_chars)
+gray_decimal(fmt)
+gray_decimal(pairs)
+gray_decimal(lut)
+gray_decimal(fused)
+
 gray_writer(iostream_endl)
 gray_writer(iostream)
 gray_writer(stdio)

@@ -35,6 +35,10 @@ macro(gray_encoder name)
   gray_register(Encoder encoder encoders ${name})
 endmacro()
 
+macro(gray_decimal name)
+  gray_register(Encoder decimal encoders/decimal ${name})
+endmacro()
+
 macro(gray_writer name)
   gray_register(WriterKind writer writers ${name})
 endmacro()
@@ -46,6 +50,7 @@ macro(gray_write_lists)
   endforeach()
 endmacro()
 
-foreach(variable workload_declarations workload_list declarations strategy_list encoder_list writer_list)
+foreach(variable declarations strategy_list encoder_list decimal_list writer_list
+                 workload_declarations workload_list)
   set(${variable} "")
 endforeach()

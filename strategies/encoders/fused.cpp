@@ -1,114 +1,135 @@
-// fused: text straight from ranks, at one XOR for each vector stored and no work for each state.
+// fused: text straight from ranks, at one shuffle for each vector stored and no work for each
+// state.
 //
-// gray(a ^ b) = gray(a) ^ gray(b), and spelling is linear too. So the text of an aligned run of
-// lines is the text of the first run, XOR one repeated line.
-//
-// With V bytes a vector, V lines fill a whole number of vectors: call them a row. Cut a run into
-// rows, and the vectors below one another form a strip, in which every lane keeps its column. The
-// rows of a strip differ by a Gray code of their own, so each is the one above XOR one of a few
-// constants. A strip thus loads its constants once and then only XORs and stores.
-// The tables take 6 KiB at n=30 with AVX2.
+// With V bytes a vector, V lines fill a whole number of vectors: call them a row. Since
+// gray(a ^ b) = gray(a) ^ gray(b), all aligned rows have one shape, and differ only in the letters
+// that their first state gives to each column. A stencil holds the shape, as indices into a palette
+// of those letters, so a row is the stencil looked up in the palette, and the next palette is one
+// XOR away. Stores go in order of address, which is what caches beyond the first need.
+// The palettes take 2 KiB, and the stencil 8 KiB for each thread.
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <vector>
+#include <utility>
 
-#include "encoders/columns.hpp"
+#include "encoders/stencil.hpp"
 #include "gray/core.hpp"
 #include "gray/encoder.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "encoders/fused.cpp"
 #include <hwy/foreach_target.h>
-
-#include "encoders/columns-inl.hpp"
+#include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
 namespace gray::HWY_NAMESPACE {
 namespace {
 
+namespace hn = hwy::HWY_NAMESPACE;
+using ByteTag = hn::ScalableTag<std::uint8_t>;
+constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
+constexpr Rank row_lines = lanes == 1 ? RowShape::most_lines : lanes;
+
+// Writes the rows from `row` up to `end` of the thread's stencil; the first of them starts at
+// `state`. The width is a constant so that a row is straight code, with much of its stencil in
+// registers.
+template <std::size_t LineBytes>
+char* fill_rows(const RowShape& shape, Rank row, Rank end, char* text, State state) {
+  const Stencil& stencil = Stencil::of_thread();
+  auto* out = reinterpret_cast<std::uint8_t*>(text);
+#if HWY_TARGET == HWY_SCALAR  // one lane, which cannot hold a palette
+  Palette palette = shape.low_half(state);
+  for (const Palette* step = &shape.high_half(state); row != end; step = &shape.step_to(++row)) {
+    for (std::size_t i = 0; i < palette.size(); ++i) palette[i] ^= (*step)[i];
+    const std::uint8_t* const indices = stencil.indices_for(out);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < row_lines * LineBytes; ++i) *out++ = palette[indices[i]];
+  }
+#else
+  constexpr std::size_t spare_registers = 13;  // with more, a short call waits to load them
+  constexpr std::size_t held = std::min(LineBytes, spare_registers);
+  const ByteTag d;
+  hn::Vec<ByteTag> in_registers[held];
+#pragma GCC unroll 16
+  for (std::size_t v = 0; v < held; ++v) {
+    in_registers[v] = hn::Load(d, stencil.indices_for(out) + v * lanes);
+  }
+  auto palette = hn::Xor(hn::LoadDup128(d, shape.low_half(state).data()),
+                         hn::LoadDup128(d, shape.high_half(state).data()));
+  do {
+    const std::uint8_t* const in_memory = stencil.indices_for(out);
+#pragma GCC unroll 33
+    for (std::size_t v = 0; v < LineBytes; ++v) {
+      const auto indices = v < held ? in_registers[v] : hn::Load(d, in_memory + v * lanes);
+      hn::StoreU(hn::TableLookupBytes(palette, indices), d, out + v * lanes);
+    }
+    out += row_lines * LineBytes;
+    palette = hn::Xor(palette, hn::LoadDup128(d, shape.step_to(++row).data()));
+  } while (row != end);
+#endif
+  return reinterpret_cast<char*>(out);
+}
+
+using FillRows = decltype(&fill_rows<2>);
+
+template <std::size_t... Index>
+FillRows fill_rows_for(int n, std::index_sequence<Index...> /*widths*/) {
+  static constexpr FillRows by_width[] = {fill_rows<Index + 2>...};
+  return by_width[n - 1];
+}
+
 class FusedEncoder {
  public:
   FusedEncoder(Spelling spelling, State start)
-      : spelling_(spelling), strips_(spelling.line_bytes()) {
-    for (std::size_t offset = 0; offset < lanes * strips_.size(); ++offset) {
-      const Column column = column_at(spelling, offset);
-      const auto toggle_for = [&](State state) {
-        return (state >> 8 * column.byte & column.bit) ? letter_toggle(spelling) : 0;
-      };
-      Strip& strip = strips_[offset / lanes];
-      const std::size_t lane = offset % lanes;
-      strip.byte[lane] = column.byte;
-      strip.bit[lane] = column.bit;
-      strip.top[lane] = column.blank ^ toggle_for(start ^ state_at(offset / strips_.size()));
-      for (std::size_t level = 0; level < levels; ++level) {
-        const Rank below = lanes << level;
-        strip.step[level][lane] = toggle_for(state_at(below - lanes) ^ state_at(below));
-      }
-    }
-  }
+      : shape_(spelling, row_lines),
+        fill_rows_(fill_rows_for(spelling.n, std::make_index_sequence<max_bits>())),
+        line_bytes_(spelling.line_bytes()),
+        start_(start),
+        mask_(state_mask(spelling.n)) {}
 
+  // A call that fills L1 takes some 250 cycles, so the usual one goes straight to the rows.
   char* operator()(Ranks ranks, char* out) const {
-    const Rank first = std::min(ranks.end, (ranks.first + run_lines - 1) / run_lines * run_lines);
-    const Rank end = std::max(first, ranks.end / run_lines * run_lines);
-    if (ranks.first != first) out = part_of_run({ranks.first, first}, out);
-    out = whole_runs({first, end}, out);
-    return end == ranks.end ? out : part_of_run({end, ranks.end}, out);
+    const State state = state_at(ranks.first);
+    const Rank row = ranks.first / row_lines % RowShape::rows_a_stencil;
+    const Rank end = row + ranks.size() / row_lines;
+    const bool whole_rows = (ranks.first | ranks.end) % row_lines == 0 && end != row;
+    if (whole_rows && end <= RowShape::rows_a_stencil && Stencil::of_thread().fits(shape_, state))
+        [[likely]] {
+      return fill_rows_(shape_, row, end, out, state);
+    }
+    return in_pieces(ranks, out);
   }
 
  private:
-  static constexpr std::size_t lanes = hn::MaxLanes(ByteTag());
-  static constexpr std::size_t rows = run_lines / lanes;
-  static constexpr std::size_t levels = std::countr_zero(rows);
+  State state_at(Rank rank) const { return start_ ^ encode(static_cast<State>(rank) & mask_); }
 
-  using Lanes = std::array<std::uint8_t, lanes>;
-  struct alignas(lanes) Strip {
-    Lanes byte;
-    Lanes bit;
-    Lanes top;                       // the first row of the first run
-    std::array<Lanes, levels> step;  // from one row to the next, by the ruler sequence
-  };
-
-  State state_at(Rank rank) const {
-    return encode(static_cast<State>(rank) & state_mask(spelling_.n));
-  }
-
-  HWY_INLINE char* whole_runs(Ranks ranks, char* text) const {
-    const ByteTag d;
-    const Bytes toggle = hn::Set(d, letter_toggle(spelling_));
-    const std::span<const Strip> strips = strips_;
-    const std::size_t row_bytes = lanes * strips.size();
-    for (Rank rank = ranks.first; rank != ranks.end; rank += run_lines, text += rows * row_bytes) {
-      const State state = state_at(rank);
-      auto* out = reinterpret_cast<std::uint8_t*>(text);
-      for (const Strip& strip : strips) {
-        Bytes step[levels];
-        for (std::size_t i = 0; i < levels; ++i) step[i] = hn::Load(d, strip.step[i].data());
-        Bytes letters = hn::Xor(
-            hn::Load(d, strip.top.data()),
-            toggles(state, hn::Load(d, strip.byte.data()), hn::Load(d, strip.bit.data()), toggle));
-        hn::StoreU(letters, d, out);
-#pragma GCC unroll 16
-        for (std::size_t row = 1; row < rows; ++row) {
-          letters = hn::Xor(letters, step[std::countr_zero(row)]);
-          hn::StoreU(letters, d, out + row * row_bytes);
-        }
-        out += lanes;
+  // Each piece is whole rows of one stencil, or part of a row.
+  HWY_NOINLINE char* in_pieces(Ranks ranks, char* out) const {
+    Stencil& stencil = Stencil::of_thread();
+    while (ranks.size() != 0) {
+      const Rank skipped = ranks.first % row_lines;
+      const State state = state_at(ranks.first - skipped);
+      const Rank row = ranks.first / row_lines % RowShape::rows_a_stencil;
+      if (!stencil.fits(shape_, state)) stencil.cut(shape_, state);
+      if (skipped == 0 && ranks.size() >= row_lines) {
+        const Rank rows = std::min(ranks.size() / row_lines, RowShape::rows_a_stencil - row);
+        out = fill_rows_(shape_, row, row + rows, out, state);
+        ranks.first += rows * row_lines;
+      } else {
+        std::array<char, (max_bits + 1) * row_lines> text;
+        fill_rows_(shape_, row, row + 1, text.data(), state);
+        const Rank lines = std::min(ranks.size(), row_lines - skipped);
+        out = std::copy_n(&text[skipped * line_bytes_], lines * line_bytes_, out);
+        ranks.first += lines;
       }
     }
-    return text;
+    return out;
   }
 
-  HWY_NOINLINE char* part_of_run(Ranks ranks, char* out) const {
-    std::array<char, (max_bits + 1) * run_lines> run;
-    const Rank first = ranks.first / run_lines * run_lines;
-    whole_runs({first, first + run_lines}, run.data());
-    const std::size_t line_bytes = spelling_.line_bytes();
-    return std::copy_n(&run[(ranks.first - first) * line_bytes], ranks.size() * line_bytes, out);
-  }
-
-  Spelling spelling_;
-  std::vector<Strip> strips_;
+  RowShape shape_;
+  FillRows fill_rows_;
+  std::size_t line_bytes_;
+  State start_;
+  State mask_;
 };
 
 RankEncoder make_fused(Spelling spelling, State start) { return FusedEncoder(spelling, start); }
@@ -124,7 +145,7 @@ HWY_EXPORT(make_fused);
 
 extern const Encoder fused_encoder{
     .name = "fused",
-    .summary = "text straight from ranks: a template XOR one repeated line",
+    .summary = "text straight from ranks: one stencil, filled in by shuffles",
     .from_ranks = [](Spelling spelling,
                      State start) { return HWY_DYNAMIC_DISPATCH(make_fused)(spelling, start); },
     .uses_simd = true,
