@@ -25,11 +25,18 @@ add_library(gray STATIC
   system/output_file.cpp
   system/simd_target.cpp
   system/threads.cpp
+  verify/bare_rows.cpp
   verify/checker.cpp
   verify/clean_lines.cpp
-  verify/list_head.cpp
+  verify/columns.cpp
+  verify/flip_tally.cpp
+  verify/good_steps.cpp
+  verify/head.cpp
+  verify/sample.cpp
   verify/state_reader.cpp
   verify/table.cpp
+  verify/titles.cpp
+  verify/values.cpp
   verify/verify.cpp
   verify/vocabulary.cpp
   verify/words.cpp

@@ -1,9 +1,8 @@
-// gray emit: writes the reflected walk.
-#include "gray/emit.hpp"
-
+// gray emit: writes the reflected walk, a shorter cycle, or a balanced one.
 #include <fmt/format.h>
 
 #include "commands.hpp"
+#include "gray/codes.hpp"
 #include "gray/error.hpp"
 #include "gray/simd.hpp"
 #include "options.hpp"
@@ -28,12 +27,11 @@ Ranks read_ranks(const Arguments& arguments, Rank lines) {
   return {first, first + count};
 }
 
-Emission read_emission(const Arguments& arguments) {
-  const Spelling spelling = read_spelling(arguments, read_bits(arguments));
+Emission read_emission(const Arguments& arguments, Spelling spelling, Rank length) {
   const Rules rules = read_rules(arguments, spelling);
   Emission job{
       .spelling = spelling,
-      .ranks = read_ranks(arguments, state_count(spelling.n) + (rules.closed ? 1 : 0)),
+      .ranks = read_ranks(arguments, length + (rules.closed ? 1 : 0)),
       .start = rules.start,
       .threads = static_cast<int>(
           parse_number(arguments.get("--threads", "1"), "--threads", 1, max_threads)),
@@ -48,23 +46,38 @@ Emission read_emission(const Arguments& arguments) {
   if (arguments.has("--encoder")) {
     job.encoder = &find_named(encoders(), arguments["--encoder"], "encoder");
   }
-  return resolve(job);
+  return job;
+}
+
+std::unique_ptr<CycleText> read_code(const Arguments& arguments, const Emission& job, Rank length) {
+  const std::string code = arguments.get("--code", "reflected");
+  if (code == "reflected") return reflected_cycle(job, length);
+  if (code != "balanced") throw Error("unknown code " + quote(code) + "; known: reflected, balanced");
+  if (length != state_count(job.spelling.n)) {
+    throw Error("a balanced code visits all 2^N states, so it takes no shorter --length");
+  }
+  if (job.threads > 1) say("note: a balanced code is written on one thread");
+  return balanced_cycle(job);
 }
 
 Exit run(const Arguments& arguments) {
   if (arguments.has("--simd")) force_simd_target(arguments["--simd"]);
-  Emission job = read_emission(arguments);
-  if (arguments.has("--encoder") && job.encoder == nullptr) {
+  const Spelling spelling = read_spelling(arguments, read_bits(arguments));
+  const Rank length = read_length(arguments, spelling.n).value_or(state_count(spelling.n));
+  const Emission request = read_emission(arguments, spelling, length);
+  const std::unique_ptr<CycleText> text = read_code(arguments, request, length);
+  if (arguments.has("--encoder") && text->methods().encoder == nullptr) {
     say(fmt::format("note: --encoder has no effect on --format {}, which has no letters",
                     arguments["--format"]));
   }
 
-  Output output(arguments, job.bytes());
+  Output output(arguments, text->bytes());
   {
     const Destination to = output.destination();
     const OpenWriter opened =
-        open_writer(arguments.get("--writer", "auto"), to, {.total_bytes = job.bytes()});
-    if (!arguments.has("--threads")) job.threads = best_threads(job, *opened.kind, to);
+        open_writer(arguments.get("--writer", "auto"), to, {.total_bytes = text->bytes()});
+    if (!arguments.has("--threads")) text->choose_threads(*opened.kind, to);
+    const Emission job = text->methods();
     if (arguments.has("--verbose")) {
       say(fmt::format("strategy {}, encoder {}, writer {}, threads {}, SIMD target {}",
                       job.strategy != nullptr ? job.strategy->name : "none",
@@ -72,8 +85,8 @@ Exit run(const Arguments& arguments) {
                       job.threads, simd_target()));
     }
     start_threads(job.threads);
-    Progress progress(to, job.ranks.size(), job.bytes());
-    emit(job, *opened.writer, progress.counter());
+    Progress progress(to, request.ranks.size(), text->bytes());
+    text->emit(*opened.writer, progress.counter());
   }
   output.commit();
   return Exit::done;
@@ -86,6 +99,8 @@ Command emit_command() {
       "emit",
       "Write the reflected walk: 2^N + 1 lines, from all O back to all O",
       {bits_parameter,
+       {"--length", "Write a cycle of only this many states, an even number", "M"},
+       {"--code", "reflected (default), or balanced: all bits flip about as often, for N to " + std::to_string(max_balanced_bits), "CODE"},
        {"--strategy", "Make the states this way; see `gray list`", "S"},
        {"--encoder", "Make the letters this way: fused, or simd after --strategy, by default", "E"},
        {"--writer", "Write this way; auto (default) is the fastest safe one", "W"},
@@ -95,7 +110,7 @@ Command emit_command() {
        order_option,
        open_flag,
        start_option,
-       {"--first", "Begin with the line of this rank; the closing line's is 2^N", "RANK"},
+       {"--first", "Begin with the line of this rank; the closing line's is 2^N, or M", "RANK"},
        {"--count", "Write the lines of this many ranks", "K"},
        output_option,
        {"--verbose", "Say on stderr which methods were chosen"}},

@@ -20,13 +20,15 @@ std::optional<State> read_state(const Arguments& arguments, const std::string& o
   }
 }
 
-std::vector<State> read_forbidden(const std::string& path, Spelling spelling) {
-  StateList list = read_list({File(path, O_RDONLY).fd(), path}, spelling);
+std::vector<State> read_forbidden(const Arguments& arguments, Spelling spelling) {
+  const std::string& path = arguments["--forbid"];
+  std::optional<std::string> column;
+  if (arguments.has("--forbid-column")) column = arguments["--forbid-column"];
+  StateList list = read_list({File(path, O_RDONLY).fd(), path}, spelling, column);
   if (!list.title.empty()) {
     say("note: " + quote(list.title) + " in " + path + " was taken for a title");
   }
-  if (list.column)
-    say("note: " + path + " is a table, and column " + quote(*list.column) + " was read");
+  if (list.column) say("note: " + path + " is a table, and its states are in " + *list.column);
   return std::move(list.states);
 }
 
@@ -41,13 +43,27 @@ Spelling read_spelling(const Arguments& arguments, int n) {
           parse_order(arguments.get("--order", "msb"))};
 }
 
-Rules read_rules(const Arguments& arguments, Spelling spelling) {
+std::optional<Rank> read_length(const Arguments& arguments, int n) {
+  if (!arguments.has("--length")) return std::nullopt;
+  const Rank length = parse_number(arguments["--length"], "--length", 0, ~Rank{0});
+  require_cycle_length(n, length);
+  return length;
+}
+
+Rules read_rules(const Arguments& arguments, Spelling spelling, bool any_start) {
   Rules rules{
-      .start = read_state(arguments, "--start", spelling).value_or(0),
+      .start = any_start ? 0 : read_state(arguments, "--start", spelling).value_or(0),
       .closed = !arguments.has("--open") && !arguments.has("--end"),
       .end = read_state(arguments, "--end", spelling),
   };
-  if (arguments.has("--forbid")) rules.forbidden = read_forbidden(arguments["--forbid"], spelling);
+  if (arguments.has("--forbid")) {
+    rules.forbidden = read_forbidden(arguments, spelling);
+  } else if (arguments.has("--forbid-column")) {
+    throw Error("there is no --forbid list to take a column from");
+  }
+  if (any_start) {
+    for (const State state : rules.forbidden) rules.start += state == rules.start ? 1 : 0;
+  }
   require_consistent(rules, spelling);
   return rules;
 }

@@ -14,6 +14,7 @@ inline const Parameter open_flag{"--open", "The walk has no closing line"};
 inline const Parameter start_option{"--start", "The first state; all O by default", "STATE"};
 inline const Parameter end_option{"--end", "The last state; implies --open", "STATE"};
 inline const Parameter forbid_option{"--forbid", "A list of states that the walk avoids", "FILE"};
+inline const Parameter forbid_column_option{"--forbid-column", "Where that list is a table, its column of states", "NAME|NUMBER"};
 inline const Parameter output_option{"-o", "Write to FILE, replacing it only on success", "FILE",
                                      "--output"};
 
@@ -23,7 +24,11 @@ int read_bits(const Arguments& arguments, int most = max_bits);
 /// --format and --order.
 Spelling read_spelling(const Arguments& arguments, int n);
 
-/// --open, --start, --end and --forbid, as far as they were given.
-Rules read_rules(const Arguments& arguments, Spelling spelling);
+/// --length, if it was given.
+std::optional<Rank> read_length(const Arguments& arguments, int n);
+
+/// --open, --start, --end and --forbid, as far as they were given. With `any_start`, --start is
+/// not read, and the start is the lowest state that is not forbidden.
+Rules read_rules(const Arguments& arguments, Spelling spelling, bool any_start = false);
 
 }  // namespace gray::cli

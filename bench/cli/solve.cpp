@@ -79,6 +79,7 @@ Command solve_command() {
        start_option,
        end_option,
        forbid_option,
+       {forbid_column_option.name, forbid_column_option.help, forbid_column_option.value, "--column"},
        {"--time-limit", "Give up the search after this long; 60 by default", "SECONDS"},
        output_option},
       run,

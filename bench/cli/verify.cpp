@@ -2,28 +2,60 @@
 #include "gray/verify.hpp"
 
 #include <fcntl.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "commands.hpp"
+#include "gray/error.hpp"
 #include "options.hpp"
 #include "output.hpp"
 
 namespace gray::cli {
 namespace {
 
+Inquiry read_inquiry(const Arguments& arguments, Spelling spelling) {
+  Inquiry inquiry{
+      .shape = {.any_start = arguments.get("--start", "") == "any",
+                .cyclic = arguments.has("--cyclic"),
+                .length = read_length(arguments, spelling.n)},
+      .strict = arguments.has("--strict"),
+      .stats = arguments.has("--stats"),
+  };
+  if (arguments.has("--column")) inquiry.column = arguments["--column"];
+  const bool names_states = arguments.has("--forbid") || arguments.has("--end");
+  if (inquiry.shape.any_start && spelling.format == Format::flips && names_states) {
+    throw Error("flips do not show their start, so with --forbid or --end, --start must name it");
+  }
+  return inquiry;
+}
+
+void print_stats(std::span<const BitStats> bits) {
+  std::string table = "bit       flips  shortest run\n";
+  for (std::size_t bit = 0; bit < bits.size(); ++bit) {
+    const auto& [flips, run] = bits[bit];
+    table += fmt::format("{:3}  {:10}  {:>12}\n", bit, flips, run ? std::to_string(*run) : "-");
+  }
+  print(table);
+}
+
 Exit run(const Arguments& arguments) {
   const Spelling spelling = read_spelling(arguments, read_bits(arguments));
-  const Rules rules = read_rules(arguments, spelling);
+  const Inquiry inquiry = read_inquiry(arguments, spelling);
+  const Rules rules = read_rules(arguments, spelling, inquiry.shape.any_start);
   const std::string path = arguments.get("[FILE]", "-");
   const File file = path == "-" ? File() : File(path, O_RDONLY);
   const Input input = path == "-" ? Input{STDIN_FILENO, "standard input"} : Input{file.fd(), path};
 
-  const Verdict verdict = verify(input, spelling, rules, arguments.has("--strict"));
-  if (!verdict.valid) {
-    say("invalid walk in " + input.name + ": " + verdict.message);
+  const Finding finding = examine(input, spelling, rules, inquiry);
+  if (finding.answer == Finding::Answer::unreadable) {
+    throw Error("cannot read " + input.name + ": " + finding.message);
+  }
+  if (finding.answer == Finding::Answer::invalid) {
+    say("invalid walk in " + input.name + ": " + finding.message);
     return Exit::no;
   }
-  print("valid: " + verdict.message + "\n");
+  print("valid: " + finding.message + "\n");
+  if (inquiry.stats) print_stats(finding.bits);
   return Exit::done;
 }
 
@@ -38,9 +70,14 @@ Command verify_command() {
        format_option,
        order_option,
        open_flag,
-       start_option,
+       {"--cyclic", "The walk must close, but needs no closing line"},
+       {"--length", "The cycle has only this many states, an even number", "M"},
+       {"--start", "The first state, or `any`; all O by default", "STATE"},
        end_option,
        forbid_option,
+       forbid_column_option,
+       {"--column", "Where the input is a table, the column of the walk; from 1", "NAME|NUMBER"},
+       {"--stats", "Give the flips and the shortest run of each bit"},
        {"--strict", "Take only the exact form that `gray emit` writes"}},
       run,
   };

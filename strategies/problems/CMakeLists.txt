@@ -1,4 +1,7 @@
 target_sources(gray PRIVATE
+  codes/balanced.cpp
+  codes/balanced_cycle.cpp
+  codes/reflected_cycle.cpp
   count.cpp
   roads.cpp
   solver/constraints.cpp

@@ -7,26 +7,20 @@
 #include <utility>
 
 #include "gray/error.hpp"
+#include "verify/good_steps.hpp"
 
 namespace gray {
 namespace {
 
 constexpr std::uint64_t bit_of(State state) { return std::uint64_t{1} << (state % 64); }
 
-constexpr State mirror(State state, int n) {
-  state = __builtin_bswap32(state);
-  state = (state & 0x0F0F0F0F) << 4 | (state >> 4 & 0x0F0F0F0F);
-  state = (state & 0x33333333) << 2 | (state >> 2 & 0x33333333);
-  state = (state & 0x55555555) << 1 | (state >> 1 & 0x55555555);
-  return state >> (max_bits - n);
-}
-
 bool is_forbidden(const Rules& rules, State state) {
   return std::find(rules.forbidden.begin(), rules.forbidden.end(), state) != rules.forbidden.end();
 }
 
-std::size_t bitmap_bytes(const Rules& rules, Spelling spelling) {
+std::size_t bitmap_bytes(const Rules& rules, Shape shape, Spelling spelling) {
   require_consistent(rules, spelling);
+  if (shape.length) require_cycle_length(spelling.n, *shape.length);
   const std::size_t bytes = round_up(state_count(spelling.n), 64) / 8;
   require_memory(bytes, "checking the walk");
   return bytes;
@@ -49,12 +43,29 @@ void require_consistent(const Rules& rules, Spelling spelling) {
   }
 }
 
-Checker::Checker(Spelling spelling, Rules rules)
+void require_cycle_length(int n, Rank length) {
+  require_bits(n);
+  if (length < 2 || length > state_count(n)) {
+    throw Error(fmt::format("a cycle on {} bits has from 2 to {} states, not {}", n, state_count(n),
+                            length));
+  }
+  if (length % 2 != 0) {
+    throw Error(fmt::format("no cycle has the odd length {}: each flip changes the parity of the "
+                            "set bits, so it takes an even number to come back", length));
+  }
+}
+
+Checker::Checker(Spelling spelling, Rules rules, Shape shape)
     : spelling_(spelling),
       rules_(std::move(rules)),
-      seen_(bitmap_bytes(rules_, spelling)),
+      shape_(shape),
+      seen_(bitmap_bytes(rules_, shape, spelling)),
       length_(state_count(spelling.n)) {
   for (const State state : rules_.forbidden) length_ -= mark(state) ? 1 : 0;
+  if (shape.length > length_) {
+    throw Error(fmt::format("the length is {}, and only {} states are not forbidden", *shape.length, length_));
+  }
+  length_ = shape.length.value_or(length_);
 }
 
 State Checker::place_of(State state) const {
@@ -83,8 +94,9 @@ void Checker::mirror_bitmap() {
 
 std::optional<Fault> Checker::add(std::span<const State> states) {
   for (std::size_t i = 0; i < states.size(); ++i) {
-    i += mirrored_ ? add_middle<true>(states.subspan(i)) : add_middle<false>(states.subspan(i));
+    i += add_middle(states.subspan(i));
     if (i == states.size()) break;
+    if (taken_ == 0 && shape_.any_start) rules_.start = states[i];
     if (auto reason = objection(states[i])) return Fault{i, std::move(*reason)};
     if (taken_ == 1 && (states[i] ^ previous_) >> spelling_.n / 2 != 0) mirror_bitmap();
     mark(states[i]);
@@ -94,34 +106,21 @@ std::optional<Fault> Checker::add(std::span<const State> states) {
   return std::nullopt;
 }
 
-// The hot loop: takes good states that are neither among the first two nor last, and says how many.
-template <bool Mirrored>
+// Takes good states that are neither among the first two nor last, and says how many.
 std::size_t Checker::add_middle(std::span<const State> states) {
   if (taken_ < 2 || taken_ + 1 >= length_) return 0;
-  const std::size_t count = std::min<Rank>(states.size(), length_ - 1 - taken_);
-  const int n = spelling_.n;
-  const State mask = state_mask(n);
-  std::uint64_t* const seen = seen_.as<std::uint64_t>().data();
-  State previous = place_of(previous_);
-  std::uint64_t word = seen[previous / 64];  // most steps stay within one word: keep it at hand
-  std::size_t i = 0;
-  for (; i < count; ++i) {
-    const State place = Mirrored ? mirror(states[i], n) : states[i];
-    const State change = place ^ previous;  // if 0, the state is seen already
-    if ((change & (change - 1)) != 0 || states[i] > mask) break;
-    std::uint64_t there = word;
-    if (change >= 64) {
-      seen[previous / 64] = word;
-      there = seen[place / 64];
-    }
-    if ((there & bit_of(place)) != 0) break;
-    word = there | bit_of(place);
-    previous = place;
-  }
-  seen[previous / 64] = word;
+  states = states.first(std::min<Rank>(states.size(), length_ - 1 - taken_));
+  const std::size_t i =
+      mark_good_steps({seen_.as<std::uint64_t>().data(), spelling_.n, mirrored_}, previous_, states);
   if (i != 0) previous_ = states[i - 1];
   taken_ += i;
   return i;
+}
+
+std::string Checker::hint_on_length() const {
+  const bool is_cycle = taken_ > 2 && std::has_single_bit(previous_ ^ rules_.start);
+  if (!is_cycle || shape_.length) return "";
+  return fmt::format("; for a shorter cycle, give --length {}", taken_);
 }
 
 std::optional<std::string> Checker::objection(State state) const {
@@ -131,7 +130,7 @@ std::optional<std::string> Checker::objection(State state) const {
   const std::string text = spell(state, spelling_);
   const std::string start = spell(rules_.start, spelling_);
   if (taken_ == 0 && state != rules_.start) {
-    return fmt::format("the walk must start at {}, not at {}", start, text);
+    return fmt::format("the walk must start at {}, not at {}; --start any lifts that", start, text);
   }
   if (taken_ >= length_ + (rules_.closes() ? 1 : 0)) {
     const bool closes_anyway = taken_ == length_ && state == rules_.start;
@@ -149,7 +148,8 @@ std::optional<std::string> Checker::objection(State state) const {
   }
   if (is_forbidden(rules_, state)) return fmt::format("{} is forbidden", text);
   if (is_marked(state)) {
-    return fmt::format("{} repeats an earlier state, after {} of {} states", text, taken_, length_);
+    return fmt::format("{} repeats an earlier state, after {} of {} states{}", text, taken_, length_,
+                       state == rules_.start ? hint_on_length() : "");
   }
   if (taken_ + 1 == length_ && rules_.end && state != *rules_.end) {
     return fmt::format("the walk must end at {}, not at {}", spell(*rules_.end, spelling_), text);
@@ -158,12 +158,21 @@ std::optional<std::string> Checker::objection(State state) const {
 }
 
 std::optional<std::string> Checker::finish() const {
-  if (taken_ < length_) return fmt::format("the walk ends after {} of {} states", taken_, length_);
-  if (taken_ == length_ && rules_.closes()) {
-    return fmt::format("the closing line, {}, is missing; for an open walk, give --open",
-                       spell(rules_.start, spelling_));
+  if (taken_ < length_) {
+    return fmt::format("the walk ends after {} of {} states{}", taken_, length_,
+                       hint_on_length());
   }
-  return std::nullopt;
+  if (taken_ > length_) return std::nullopt;
+  const std::string start = spell(rules_.start, spelling_);
+  if (shape_.cyclic) {
+    const int changed = std::popcount(previous_ ^ rules_.start);
+    if (changed == 1) return std::nullopt;
+    return fmt::format("the walk does not close: {} to {} changes {} bits, not one",
+                       spell(previous_, spelling_), start, changed);
+  }
+  if (!rules_.closes()) return std::nullopt;
+  return fmt::format("the closing line, {}, is missing; for a cycle without one, give --cyclic, "
+                     "and for an open walk, --open", start);
 }
 
 }  // namespace gray

@@ -1,195 +1,151 @@
 #include "verify/table.hpp"
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <vector>
 
-#include "gray/spelling.hpp"
 #include "verify/bad_text.hpp"
+#include "verify/values.hpp"
 #include "verify/vocabulary.hpp"
-#include "verify/words.hpp"
 
 namespace gray {
 namespace {
 
-using Cells = std::vector<std::string_view>;
+std::optional<std::uint64_t> count_in(std::string_view cell) {
+  const bool padded_bits = cell.size() > 1 && cell[0] == '0' && is_number(cell) &&
+                           cell.find_first_not_of("01") == std::string_view::npos;
+  if (padded_bits) return std::nullopt;
+  return value_of(cell, {max_bits, Format::dec});
+}
 
-char delimiter_of(std::string_view line) {
-  line = line.substr(0, line.find_last_not_of(" \t") + 1);
+std::size_t cells_counting_from(std::uint64_t first, const Words& cells) {
+  return std::ranges::count_if(cells, [&first](auto cell) { return count_in(cell) == first++; });
+}
+
+}  // namespace
+
+char delimiter_of(std::string_view row) {
+  // A list's rows end in punctuation that stands between no cells.
+  row = row.substr(0, row.find_last_not_of(" \t,;") + 1);
   for (const char delimiter : {'\t', ';', '|', ','}) {
-    if (line.find(delimiter) != std::string_view::npos) return delimiter;
+    if (row.find(delimiter) != std::string_view::npos) return delimiter;
   }
   return ' ';
 }
 
-std::string_view trim(std::string_view cell) {
-  while (!cell.empty() && separator_at(cell) != 0) cell.remove_prefix(separator_at(cell));
-  const Cells words = words_in(cell);
-  if (words.empty()) return {};
-  return {cell.data(), words.back().data() + words.back().size()};
-}
+Words cells_in(std::string_view row, char delimiter) {
+  const std::size_t first = row.find_first_not_of(' ');
+  const bool framed = delimiter == '|' && first != std::string_view::npos && row[first] == '|';
+  if (framed) row.remove_prefix(first + 1);
 
-// Up to a comment, and without the empty cells that spreadsheets leave at the end.
-Cells cells_in(std::string_view row, char delimiter) {
-  Cells cells;
-  const auto add = [&](std::string_view cell) {
-    if (delimiter != ' ' || !cell.empty()) cells.push_back(cell);
-  };
+  Words cells;
   bool quoted = false;
-  std::size_t begin = 0;
-  std::size_t end = 0;
-  for (; end < row.size() && (quoted || !is_comment(row.substr(end))); ++end) {
-    if (row[end] == '"') quoted = !quoted;
-    if (quoted || row[end] != delimiter) continue;
-    add(trim(row.substr(begin, end - begin)));
+  for (std::size_t begin = 0, end = 0; end <= row.size(); ++end) {
+    if (end < row.size() && row[end] == '"') quoted = !quoted;
+    if (end < row.size() && (quoted || row[end] != delimiter)) continue;
+    const std::string_view cell = trim(row.substr(begin, end - begin));
+    if (delimiter != ' ' || !cell.empty()) cells.push_back(cell);
     begin = end + 1;
   }
-  add(trim(row.substr(begin, end - begin)));
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
   return cells;
 }
 
-// Whether the cells at that place go up by one. Two states often do, so two rows are not enough
-// unless they start as an index does.
-bool counts_up(const std::vector<Cells>& rows, std::size_t place) {
-  std::uint64_t first = 0;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    std::string_view cell = place < rows[row].size() ? rows[row][place] : "";
-    if (cell.ends_with(".0")) cell.remove_suffix(2);
-    if (row == 0) first = std::strtoull(std::string(cell).c_str(), nullptr, 10);
-    if (cell != std::to_string(first + row)) return false;
-  }
-  return !rows.empty() && (first <= 1 || rows.size() >= 3);
-}
-
-Cells entries_in(const Line& line) { return words_in(line.text.substr(0, line.text.find('#'))); }
-
-std::vector<Cells> cut(std::span<const Line> rows, char delimiter) {
-  std::vector<Cells> table;
-  for (const Line& row : rows) table.push_back(cells_in(row.text, delimiter));
-  return table;
-}
-
 // Two words above two states are more often a title than not, so names between spaces need more.
-bool is_header(const Line& line, const Cells& names, std::span<const Line> rows) {
-  if (names.size() < 2 || std::ranges::any_of(names, is_number)) return false;
+bool is_header(const Line& line, Rows rows, const Subject& subject) {
   const char delimiter = delimiter_of(line.text);
+  const Words names = cells_in(line.text, delimiter);
+  if (names.size() < 2) return false;
+  // pandas leaves its index unnamed, and numbers the other columns.
+  const bool by_pandas = !subject.is_list() && names.front().empty() && !rows.empty() &&
+                         !rows.front().text.starts_with(delimiter);
+  const bool has_entry = std::ranges::any_of(names, is_number) || subject.values_among(names) != 0;
+  if (has_entry && !by_pandas) return false;
   const bool has_index = std::ranges::any_of(names, names_an_index);
-  if (delimiter != ' ' && (has_index || std::ranges::any_of(names, names_a_state))) return true;
+  const bool is_named = has_index || std::ranges::any_of(names, names_a_state);
+  if (subject.is_list() && delimiter != ' ' && is_named) return true;
 
   if (rows.empty() || delimiter_of(rows.front().text) != delimiter) return false;
   const std::string_view row = rows.front().text;
-  const Cells cells = cells_in(row, delimiter);
-  if (!title_at(row).empty() && std::ranges::none_of(cells, is_number)) return false;
+  const Words cells = cells_in(row, delimiter);
+  const bool is_data = subject.values_among(cells) != 0 || std::ranges::any_of(cells, is_number);
+  if (is_prose(row) && !is_data) return false;
   if (row.starts_with('[') || cells.size() < 2 || cells.size() > names.size()) return false;
   if (delimiter != ' ') return true;
   return cells.size() == names.size() && (has_index || !introduces_a_list(line.text));
 }
 
-bool may_name_an_index(std::string_view name) { return name.empty() || names_an_index(name); }
-
-std::optional<std::size_t> place_of_index(const Cells& names, const std::vector<Cells>& table) {
-  if (table.empty()) return std::nullopt;
-  const Cells& first_row = table.front();
-  for (std::size_t place = 0; place < std::min(names.size(), first_row.size()); ++place) {
-    if (may_name_an_index(names[place]) && is_number(first_row[place])) return place;
-  }
-  return std::nullopt;
+bool counts_up(const Words& cells) {
+  const auto first = cells.empty() ? std::nullopt : count_in(cells.front());
+  return first && (*first <= 1 || cells.size() >= 3) &&
+         cells_counting_from(*first, cells) == cells.size();
 }
 
-// The one column named as a state, or else the one that is not an index.
-std::optional<std::size_t> place_of_states(const Cells& names, const std::vector<Cells>& table,
-                                           bool trust_names) {
-  std::vector<std::size_t> named;
-  std::vector<std::size_t> not_indices;
-  for (std::size_t place = 0; place < names.size(); ++place) {
-    if (trust_names && names_a_state(names[place])) named.push_back(place);
-    if (!may_name_an_index(names[place]) || !counts_up(table, place)) not_indices.push_back(place);
+bool nearly_counts_up(const Words& cells) {
+  std::size_t rises = 0;
+  for (std::size_t row = 1; row < cells.size(); ++row) {
+    const auto before = count_in(cells[row - 1]);
+    if (before && count_in(cells[row]) == *before + 1) ++rises;
   }
-  if (named.size() == 1) return named.front();
-  if (not_indices.size() == 1) return not_indices.front();
-  return std::nullopt;
+  return counts_up(cells) || (cells.size() > 2 && is_most(rises, cells.size() - 1)) ||
+         is_most(std::max(cells_counting_from(0, cells), cells_counting_from(1, cells)),
+                 cells.size());
 }
 
-}  // namespace
+Table::Table(const std::optional<Line>& header, Rows rows) {
+  const Line& first = header ? *header : rows.front();
+  line = first.number;
+  delimiter = delimiter_of(first.text);
+  const Words first_cells = cells_in(first.text, delimiter);
+  if (header) names = first_cells;
+  columns.resize(std::min(first_cells.size(), longest_word));
+  for (const Line& row : rows) {
+    Words cells = cells_in(row.text, delimiter);
+    cells.resize(columns.size());
+    for (std::size_t at = 0; at < columns.size(); ++at) columns[at].push_back(cells[at]);
+  }
+}
 
-std::string_view Column::cell_in(const Line& row) const {
+std::string Column::word_in(const Line& row, Spelling spelling) const {
   const auto refuse = [&row](const std::string& why) {
     throw BadText(row.number, quote(row.text) + " " + why);
   };
-  if (std::ranges::count(row.text, '"') % 2 != 0)
+  if (std::ranges::count(row.text, '"') % 2 != 0) {
     refuse("has a quote that its line does not close");
-  const Cells cells = cells_in(row.text, delimiter);
-  if (cells.size() > width) {
-    refuse(fmt::format("has {} cells, and the header names {}", cells.size(), width));
   }
-  if (place >= cells.size() || cells[place].empty()) refuse("has nothing in column " + quote(name));
+  const Words cells = cells_in(row.text, delimiter);
+  if (cells.size() > width && (has_header || !is_prose(cells[width]))) {
+    refuse(fmt::format("has {} cells, and the {} has {}", cells.size(),
+                       has_header ? "header" : "first row", width));
+  }
+  if (place + span > cells.size() || cells[place].empty()) {
+    refuse("has nothing in " + name + "; if it is a remark, start it with #");
+  }
   const bool unnumbered = index && (*index >= cells.size() || !is_number(cells[*index]));
   if (unnumbered || names_a_total(cells.front())) {
     refuse("may be a row of totals, and not a state; start it with #, or make it like the others");
   }
-  return cells[place];
+  if (span == 1) return word_of(cells[place], spelling);
+
+  std::string letters;
+  for (const std::string_view cell : std::span(cells).subspan(place, span)) {
+    if (!is_bit(cell)) refuse(fmt::format("has {} for a bit in {}", quote(cell), name));
+    letters += cell.front();
+  }
+  return letters;
 }
 
-std::optional<Column> column_under(const Line& header, std::span<const Line> rows) {
-  const char delimiter = delimiter_of(header.text);
-  const Cells names = cells_in(header.text, delimiter);
-  if (!is_header(header, names, rows)) return std::nullopt;
-  const std::vector<Cells> table = cut(rows, delimiter);
-  if (const auto place = place_of_states(names, table, delimiter != ' ')) {
-    return Column{std::string(names[*place]), delimiter, *place, names.size(),
-                  place_of_index(names, table)};
+std::string word_of(std::string_view cell, Spelling spelling) {
+  if (cell.starts_with("=\"")) cell.remove_prefix(2);
+  std::string word(cell);
+  if (spelling.has_letters() && cell.find_first_not_of("01OXox ") == std::string_view::npos) {
+    std::erase(word, ' ');
   }
-  std::vector<std::string> quoted;
-  for (const std::string_view name : names) quoted.push_back(quote(name));
-  throw BadText(
-      header.number,
-      fmt::format("cannot tell which of the columns {} holds the states; name one 'state' "
-                  "in a CSV header or, if this line is a title, start it with #",
-                  fmt::join(quoted, ", ")));
+  return word;
 }
 
-void refuse_index(std::span<const Line> rows) {
-  const Line* first = nullptr;
-  std::vector<Cells> table;
-  for (const Line& row : rows) {
-    Cells words = entries_in(row);
-    if (words.size() < 2) continue;  // such as the header that pandas gives a series: ",0"
-    if (first == nullptr) first = &row;
-    table.push_back(std::move(words));
-  }
-  if (first == nullptr) return;
-  const bool printed_by_r =
-      first->text.substr(first->text.find_first_not_of(' ')).starts_with("[1] ");
-  const bool numbered =
-      table.size() >= 2 && (counts_up(table, 0) || counts_up(table, table.front().size() - 1));
-  if (printed_by_r || numbered) {
-    throw BadText(first->number,
-                  fmt::format("{} may hold states alone, or an index too; add a header such as "
-                              "'index,state', or put one state on each line",
-                              quote(first->text)));
-  }
-}
-
-void check_lone_column(const Line& header, std::span<const Line> rows) {
-  // As pandas prints a selection: "state", then "3  4" and "7  5".
-  const auto holds_several = [](const Line& row) { return entries_in(row).size() > 1; };
-  if (entries_in(header).size() == 1 && names_a_state(header.text) && rows.size() > 1 &&
-      std::ranges::all_of(rows, holds_several)) {
-    throw BadText(rows.front().number,
-                  fmt::format("{} has several entries, and the header names one column; name each, "
-                              "or put one state on each line",
-                              quote(rows.front().text)));
-  }
-  if (names_an_index(trim(header.text)) && counts_up(cut(rows, ','), 0)) {
-    throw BadText(
-        header.number,
-        fmt::format("the only column, {}, is an index; if it holds states, name it 'state'",
-                    quote(trim(header.text))));
-  }
+bool is_bit(std::string_view cell) {
+  return cell == "0.0" || cell == "1.0" || (cell.size() == 1 && cell.find_first_of("01OXox") == 0);
 }
 
 }  // namespace gray

@@ -4,64 +4,158 @@
 
 #include <algorithm>
 
+#include "verify/flip_tally.hpp"
 #include "verify/state_reader.hpp"
+#include "verify/values.hpp"
 
 namespace gray {
 namespace {
 
-std::string note_on_title(const StateReader& reader) {
-  return reader.title() ? fmt::format(" ({} was taken for a title)", quote(*reader.title())) : "";
-}
+using Answer = Finding::Answer;
+
+class Examiner {
+ public:
+  Examiner(Spelling spelling, const Rules& rules, const Inquiry& inquiry)
+      : spelling_(spelling),
+        rules_(rules),
+        inquiry_(inquiry),
+        checker_(spelling, rules, inquiry.shape),
+        subject_{spelling, checker_.length(), inquiry.column},
+        state_(rules.start) {}
+
+  Finding examine(const Input& input) {
+    try {
+      reader_.emplace(input, subject_, inquiry_.strict);
+      if (const auto fault = first_fault()) {
+        require_idle_titles();
+        return at_line(Answer::invalid, *fault);
+      }
+    } catch (const BadText& bad) {
+      return at_line(Answer::unreadable, bad);
+    }
+    const bool closes = rules_.closes() || inquiry_.shape.cyclic;
+    return {Answer::valid,
+            fmt::format("{} walk over {} states{}", closes ? "a closed" : "an open",
+                        checker_.length(), note()),
+            inquiry_.stats ? tally_.finish(spelling_.n, closes) : std::vector<BitStats>()};
+  }
+
+ private:
+  std::optional<WrongEntry> first_fault() {
+    const bool flips = spelling_.format == Format::flips;
+    if (const auto fault = flips ? take({&state_, 1}) : std::nullopt) {
+      return WrongEntry(1, fault->reason);
+    }
+    std::uint64_t line = 0;
+    try {
+      for (auto batch = reader_->next(); !batch.empty(); batch = reader_->next()) {
+        any_entry_ = true;
+        if (const auto fault = take(flips ? states_after(batch) : batch)) {
+          line = reader_->line_of(fault->index);
+          reader_->require_certainty(line);
+          return WrongEntry(line, fault->reason);
+        }
+        line = reader_->line_of(batch.size() - 1);
+      }
+    } catch (const WrongEntry& wrong) {
+      const bool may_count_from_1 = flips && !inquiry_.strict && (flipped_bits_ & 1) == 0;
+      if (may_count_from_1) throw;
+      return wrong;
+    }
+    const auto reason = checker_.finish();
+    if (!reason) return std::nullopt;
+    const bool fails_to_close = inquiry_.shape.cyclic && checker_.taken() == checker_.length();
+    return WrongEntry(fails_to_close ? line : line + 1, *reason);
+  }
+
+  std::span<const State> states_after(std::span<const State> flips) {
+    states_.assign(flips.begin(), flips.end());
+    State state = state_;
+    State flipped = 0;
+    for (State& item : states_) {
+      flipped |= State{1} << item;
+      item = state ^= State{1} << item;
+    }
+    state_ = state;
+    flipped_bits_ |= flipped;
+    return states_;
+  }
+
+  std::optional<Fault> take(std::span<const State> states) {
+    std::optional<Fault> fault = checker_.add(states);
+    if (!fault && inquiry_.stats) tally_.add(states);
+    return fault;
+  }
+
+  // A walk is not called wrong if some of it may have been passed over as a title.
+  void require_idle_titles() const {
+    for (const Title& title : reader_->head().titles) {
+      const Words words = words_in(title.text);
+      const auto is_start = [this](auto word) { return value_of(word, spelling_) == rules_.start; };
+      const bool has_start = checker_.taken() == 0 && std::ranges::any_of(words, is_start);
+      if (!any_entry_ || has_start || subject_.values_among(words) > 3) {
+        throw BadText(title.line,
+                      fmt::format("{} may be a title or a part of the walk; check --format, start a "
+                                  "title with #, or put one state on each line",
+                                  quote(title.text)));
+      }
+    }
+  }
+
+  std::string note() const {
+    if (!reader_) return "";
+    const Head& head = reader_->head();
+    if (head.column) return fmt::format(" (in {})", head.column->name);
+    if (head.titles.empty()) return "";
+    return fmt::format(" ({} was taken for a title)", quote(head.titles.front().text));
+  }
+
+  Finding at_line(Answer answer, const BadText& bad) const {
+    const std::string_view unit = spelling_.format == Format::u32 ? "state" : "line";
+    return {answer, fmt::format("{} {}: {}{}", unit, bad.line, bad.what(), note())};
+  }
+
+  Spelling spelling_;
+  const Rules& rules_;
+  const Inquiry& inquiry_;
+  Checker checker_;
+  Subject subject_;
+  std::optional<StateReader> reader_;
+  FlipTally tally_;
+  bool any_entry_ = false;
+  State state_;  // the rest is for flips, which are turned into states
+  State flipped_bits_ = 0;
+  std::vector<State> states_;
+};
 
 }  // namespace
 
-Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool strict) {
-  Checker checker(spelling, rules);
-  StateReader reader(input, spelling, strict ? StateReader::Mode::strict : StateReader::Mode::walk);
-  const auto invalid = [&](std::uint64_t line, std::string_view reason) {
-    const std::string_view unit = spelling.format == Format::u32 ? "state" : "line";
-    return Verdict{false, fmt::format("{} {}: {}{}", unit, line, reason, note_on_title(reader))};
-  };
-
-  State state = rules.start;
-  std::vector<State> flipped;
-  if (spelling.format == Format::flips) {
-    if (const auto fault = checker.add({&state, 1})) return invalid(1, fault->reason);
+Finding examine(const Input& input, Spelling spelling, const Rules& rules, const Inquiry& inquiry) {
+  if (inquiry.column && (inquiry.strict || spelling.format == Format::u32)) {
+    throw Error("--column is for tables, so it goes with neither --strict nor --format u32");
   }
-  std::uint64_t last_line = 0;
-  try {
-    for (auto batch = reader.next(); !batch.empty(); batch = reader.next()) {
-      if (spelling.format == Format::flips) {
-        flipped.assign(batch.begin(), batch.end());
-        for (State& item : flipped) item = state ^= State{1} << item;
-        batch = flipped;
-      }
-      if (const auto fault = checker.add(batch)) {
-        return invalid(reader.line_of(fault->index), fault->reason);
-      }
-      last_line = reader.line_of(batch.size() - 1);
-    }
-  } catch (const BadText& bad) {
-    return invalid(bad.line, bad.what());
-  }
-  if (const auto reason = checker.finish()) return invalid(last_line + 1, *reason);
-  return {true, fmt::format("{} walk over {} states{}", rules.closes() ? "a closed" : "an open",
-                            checker.length(), note_on_title(reader))};
+  return Examiner(spelling, rules, inquiry).examine(input);
 }
 
-StateList read_list(const Input& input, Spelling spelling) {
+Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool strict) {
+  const Finding finding = examine(input, spelling, rules, {.strict = strict});
+  return {finding.answer == Answer::valid, finding.message};
+}
+
+StateList read_list(const Input& input, Spelling spelling, const std::optional<std::string>& column) {
   require_bits(spelling.n);
   if (spelling.format == Format::u32) spelling.format = Format::dec;  // a list is always text
   if (spelling.format == Format::flips) spelling.format = Format::ox;
   StateList list;
   std::vector<State>& states = list.states;
   try {
-    StateReader reader(input, spelling, StateReader::Mode::list);
+    StateReader reader(input, {.spelling = spelling, .column = column});
     for (auto batch = reader.next(); !batch.empty(); batch = reader.next()) {
       states.insert(states.end(), batch.begin(), batch.end());
     }
-    list.title = reader.title().value_or("");
-    if (reader.column()) list.column = reader.column()->name;
+    const Head& head = reader.head();
+    if (!head.titles.empty()) list.title = head.titles.front().text;
+    if (head.column) list.column = head.column->name;
   } catch (const BadText& bad) {
     throw Error(fmt::format("{}: line {}: {}", input.name, bad.line, bad.what()));
   }

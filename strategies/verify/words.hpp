@@ -1,4 +1,4 @@
-// How the tolerant reader cuts text up. Each function looks at the start of its text.
+// How the tolerant reader cuts text up. A function named `_at` looks at the start of its text.
 #pragma once
 
 #include <string_view>
@@ -7,22 +7,31 @@
 namespace gray {
 
 inline constexpr std::size_t longest_word = 1024;  // and longest title
-inline constexpr int most_titles = 3;
 inline constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
+
+using Words = std::vector<std::string_view>;
 
 /// The length of the separator there, or 0. The text is not empty.
 std::size_t separator_at(std::string_view text);
 
-/// Whether a comment starts there. A spreadsheet's error, "#N/A" or "#REF!", is an entry instead.
-bool is_comment(std::string_view text);
-/// Whether a line holds only separators, and perhaps a comment.
-bool is_blank(std::string_view line);
+/// Whether a comment runs from there to the end of the line: "#" or "//", and NumPy's "dtype=".
+/// A spreadsheet's error, "#N/A" or "#REF!", is an entry instead.
+bool comment_at(std::string_view text);
+/// The text up to its first line end, or its first comment outside quotes.
+std::string_view row_at(std::string_view text);
 
 std::string_view word_at(std::string_view text);
-std::vector<std::string_view> words_in(std::string_view text);
+/// The first words, to no more than `most`.
+Words words_in(std::string_view text, std::size_t most = longest_word);
+/// From the start of the first word to the end of the last.
+std::string_view trim(std::string_view text);
 
-/// The title there, if it is one. It ends with its line, or at a list: "Output: [0,1,3,2]".
-std::string_view title_at(std::string_view text);
+/// A word that means nothing: a rule across a table, or a console's prompt.
+bool is_decoration(std::string_view word);
+/// Whether a row holds only separators and decoration.
+bool is_blank(std::string_view row);
+/// Prose, as opposed to states, even mistyped ones: it begins so, or half of its words are.
+bool is_prose(std::string_view text);
 
 /// The text there, if it could be one number with thousands separators, such as "1,024".
 std::string_view thousands_at(std::string_view text);

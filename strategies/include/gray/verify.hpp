@@ -19,19 +19,47 @@ struct Verdict {
   std::string message;  ///< What the walk is or, if invalid, the first bad line and why.
 };
 
-/// Streams the input through a Checker. `strict` takes only the exact form that emit writes.
-/// Throws only if the input cannot be read, or the rules contradict themselves.
+struct Inquiry {
+  Shape shape{};
+  bool strict = false;                  ///< Takes only the exact form that emit writes.
+  std::optional<std::string> column{};  ///< Of a table: a name, or a number from 1.
+  bool stats = false;                   ///< Fills in Finding::bits.
+};
+
+struct BitStats {
+  Rank flips = 0;
+  /// The fewest steps from one of its flips to the next, round the end too if the walk closes.
+  std::optional<Rank> shortest_run{};
+};
+
+struct Finding {
+  enum class Answer {
+    valid,
+    invalid,     ///< The walk was read with certainty, and is wrong.
+    unreadable,  ///< The text was not understood, so the walk may be right.
+  };
+  Answer answer;
+  std::string message;           ///< What the walk is, or else the line and the cause.
+  std::vector<BitStats> bits{};  ///< Of a valid walk, from bit 0.
+};
+
+/// Streams the input through a Checker. Throws only if reading fails, if the text is UTF-16, or if
+/// the request contradicts itself.
+Finding examine(const Input& input, Spelling spelling, const Rules& rules, const Inquiry& inquiry);
+
+/// The same in short: text that is not understood is not valid either.
 Verdict verify(const Input& input, Spelling spelling, const Rules& rules, bool strict = false);
 
 struct StateList {
   std::vector<State> states;          ///< Sorted, each once.
   std::string title;                  ///< The first title line that was passed over, if any.
-  std::optional<std::string> column;  ///< The name of the column that was read, if it is a table.
+  std::optional<std::string> column;  ///< What was read of a table: "column 'state'".
 };
 
 /// Reads a list of states, such as the forbidden ones. Throws an Error that names the line if an
 /// entry is not a state, or if it cannot tell the states from a title or an index.
-StateList read_list(const Input& input, Spelling spelling);
+StateList read_list(const Input& input, Spelling spelling,
+ const std::optional<std::string>& column = {});
 
 /// The states of read_list, and its title.
 std::vector<State> read_states(const Input& input, Spelling spelling, std::string* title = nullptr);
