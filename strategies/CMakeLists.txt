@@ -32,6 +32,7 @@ add_library(gray STATIC
   verify/flip_tally.cpp
   verify/good_steps.cpp
   verify/head.cpp
+  verify/input_window.cpp
   verify/sample.cpp
   verify/state_reader.cpp
   verify/table.cpp

@@ -28,7 +28,7 @@ std::vector<State> read_forbidden(const Arguments& arguments, Spelling spelling)
   if (!list.title.empty()) {
     say("note: " + quote(list.title) + " in " + path + " was taken for a title");
   }
-  if (list.column) say("note: " + path + " is a table, and its states are in " + *list.column);
+  if (list.column) say("note: " + path + " is a table, and " + *list.column + " was read");
   return std::move(list.states);
 }
 

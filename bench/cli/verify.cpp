@@ -5,6 +5,8 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <csignal>
+
 #include "commands.hpp"
 #include "gray/error.hpp"
 #include "options.hpp"
@@ -13,6 +15,12 @@
 namespace gray::cli {
 namespace {
 
+void report_lost_input(int /*signal*/) {
+  constexpr std::string_view message = "gray: cannot read the walk: its file shrank, or failed\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message.data(), message.size());
+  _exit(static_cast<int>(Exit::failed));
+}
+
 Inquiry read_inquiry(const Arguments& arguments, Spelling spelling) {
   Inquiry inquiry{
       .shape = {.any_start = arguments.get("--start", "") == "any",
@@ -20,6 +28,7 @@ Inquiry read_inquiry(const Arguments& arguments, Spelling spelling) {
                 .length = read_length(arguments, spelling.n)},
       .strict = arguments.has("--strict"),
       .stats = arguments.has("--stats"),
+      .may_map = true,
   };
   if (arguments.has("--column")) inquiry.column = arguments["--column"];
   const bool names_states = arguments.has("--forbid") || arguments.has("--end");
@@ -46,6 +55,7 @@ Exit run(const Arguments& arguments) {
   const File file = path == "-" ? File() : File(path, O_RDONLY);
   const Input input = path == "-" ? Input{STDIN_FILENO, "standard input"} : Input{file.fd(), path};
 
+  std::signal(SIGBUS, report_lost_input);
   const Finding finding = examine(input, spelling, rules, inquiry);
   if (finding.answer == Finding::Answer::unreadable) {
     throw Error("cannot read " + input.name + ": " + finding.message);

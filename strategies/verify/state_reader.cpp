@@ -6,7 +6,6 @@
 #include <cctype>
 #include <cstring>
 
-#include "gray/file.hpp"
 #include "verify/clean_lines.hpp"
 #include "verify/values.hpp"
 #include "verify/vocabulary.hpp"
@@ -14,44 +13,31 @@
 namespace gray {
 namespace {
 
-constexpr std::size_t buffer_bytes = 256 * kib;
-constexpr std::size_t head_bytes = buffer_bytes / 2;
-
 bool ends_line(char c) { return c == '\n' || c == '\r'; }
 
 }  // namespace
 
-StateReader::StateReader(Input input, Subject subject, bool strict)
-    : input_(std::move(input)),
+StateReader::StateReader(const Input& input, Subject subject, bool strict, bool may_map)
+    : window_(input, may_map),
       subject_(std::move(subject)),
       strict_(strict),
-      buffer_(buffer_bytes),
-      rest_(buffer_.as().data(), 0),
       zero_(subject_.spelling.zero()) {
   if (subject_.spelling.format == Format::u32) return;
-  look_ahead(strict ? 2 * longest_word : head_bytes);
+  look_ahead(strict ? 2 * longest_word : InputWindow::most_wanted);
   if (rest_.starts_with("\xFF\xFE") || rest_.starts_with("\xFE\xFF")) {
     throw Error(
-        fmt::format("cannot read {}: it is UTF-16 or UTF-32; save it as UTF-8", input_.name));
+        fmt::format("cannot read {}: it is UTF-16 or UTF-32; save it as UTF-8", input.name));
   }
   if (strict) return;
-  head_ = read_head(rest_, ended_, subject_);
+  const std::string_view start = rest_.substr(0, InputWindow::most_wanted);
+  head_ = read_head(start, window_.ended() && start == rest_, subject_);
   rest_.remove_prefix(head_.bytes);
   line_ = head_.last_line;
 }
 
 // Afterwards more than `bytes` are at hand, or else all that is left.
 void StateReader::look_ahead(std::size_t bytes) {
-  if (ended_ || rest_.size() > bytes) return;
-  const std::span<char> buffer = buffer_.as();
-  std::size_t size = rest_.size();
-  std::memmove(buffer.data(), rest_.data(), size);
-  while (!ended_ && size <= bytes) {
-    const std::size_t got = read_some(input_.fd, input_.name, buffer.subspan(size));
-    ended_ = got == 0;
-    size += got;
-  }
-  rest_ = {buffer.data(), size};
+  if (!window_.ended() && rest_.size() <= bytes) rest_ = window_.extend(rest_, bytes);
 }
 
 std::span<const State> StateReader::next() {
@@ -191,7 +177,7 @@ void StateReader::skip_separator(std::size_t size) {
 }
 
 void StateReader::read_row() {
-  const std::string_view row = row_at(rest_);
+  const std::string_view row = row_at(rest_.substr(0, 2 * longest_word + 1));
   if (row.size() > 2 * longest_word) {
     throw BadText(line_, fmt::format("the row is longer than {} bytes", 2 * longest_word));
   }

@@ -9,13 +9,14 @@
 #include "gray/verify.hpp"
 #include "verify/bad_text.hpp"
 #include "verify/head.hpp"
+#include "verify/input_window.hpp"
 
 namespace gray {
 
 class StateReader {
  public:
   /// `strict` takes the exact form only. Throws BadText if the layout is ambiguous.
-  StateReader(Input input, Subject subject, bool strict = false);
+  StateReader(const Input& input, Subject subject, bool strict = false, bool may_map = false);
 
   /// The next batch; empty at the end. Throws BadText once all that came before it is delivered.
   std::span<const State> next();
@@ -50,13 +51,11 @@ class StateReader {
   [[noreturn]] void refuse_word(std::string_view word, Spelling spelling) const;
   void deliver(std::size_t count);
 
-  Input input_;
+  InputWindow window_;
   Subject subject_;
   bool strict_;
   Head head_;
-  Pages buffer_;
   std::string_view rest_;  // read, and not yet parsed
-  bool ended_ = false;
   bool in_comment_ = false;
   std::uint64_t block_line_ = 0;  // where the /* comment began, while one is open
   bool in_commas_ = false;        // the latest separator was a comma, or opened a list

@@ -25,7 +25,7 @@ class Examiner {
 
   Finding examine(const Input& input) {
     try {
-      reader_.emplace(input, subject_, inquiry_.strict);
+      reader_.emplace(input, subject_, inquiry_.strict, inquiry_.may_map);
       if (const auto fault = first_fault()) {
         require_idle_titles();
         return at_line(Answer::invalid, *fault);

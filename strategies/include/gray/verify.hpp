@@ -24,6 +24,8 @@ struct Inquiry {
   bool strict = false;                  ///< Takes only the exact form that emit writes.
   std::optional<std::string> column{};  ///< Of a table: a name, or a number from 1.
   bool stats = false;                   ///< Fills in Finding::bits.
+  /// Maps a large file, which is faster. If the file then shrinks or fails, that raises SIGBUS.
+  bool may_map = false;
 };
 
 struct BitStats {
