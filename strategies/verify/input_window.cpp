@@ -48,7 +48,7 @@ std::optional<std::string_view> InputWindow::map_more(std::size_t kept) {
   if (end > status.st_size) return std::nullopt;
 
   void* const start =
-      mmap(nullptr, mapped_bytes, PROT_READ, MAP_SHARED | MAP_POPULATE, input_.fd, begin);
+      mmap(nullptr, mapped_bytes, PROT_READ, MAP_SHARED, input_.fd, begin);
   if (start == MAP_FAILED) return std::nullopt;
   mapping_ = Mapping(static_cast<char*>(start), Unmap{mapped_bytes});
   if (lseek(input_.fd, end, SEEK_SET) < 0) throw_errno("cannot read", input_.name);

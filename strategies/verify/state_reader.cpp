@@ -51,6 +51,7 @@ std::span<const State> StateReader::next() {
         continue;
       }
       if (value_line_ != 0 && !in_comment_ && !head_.column) read_clean_lines();
+      if (count_ > batch_size - batch_size / 16) break;  // too little room for the quick loop
       if (count_ == before) strict_ ? read_exact_line() : read_tolerantly();
     }
     if (block_line_ != 0) throw BadText(block_line_, "the comment has no */ to close it");
