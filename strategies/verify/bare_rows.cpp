@@ -22,6 +22,12 @@ void require_plain_list(Rows rows, const Subject& subject) {
   std::vector<Line> wide;  // leaves out the likes of the header that pandas gives a series: ",0"
   std::ranges::copy_if(rows, std::back_inserter(wide), holds_several);
   if (wide.empty()) return;
+  const Words entries = entries_in(wide);
+  if (subject.spelling.n > 1 && entries.size() > 2 && std::ranges::all_of(entries, is_bit)) {
+    refuse(wide.front(),
+           "may hold states or the bits of one; for bits, give --format bits and a row to each state");
+  }
+
   Words firsts;
   Words lasts;
   const std::size_t width = words_in(wide.front().text).size();
@@ -34,11 +40,6 @@ void require_plain_list(Rows rows, const Subject& subject) {
     refuse(wide.front(),
            "may hold states alone, or an index too; give --forbid-column NUMBER, add a header such "
            "as 'index,state', or put one state on each line");
-  }
-  const Words entries = entries_in(wide);
-  if (subject.spelling.n > 1 && entries.size() > 2 && std::ranges::all_of(entries, is_bit)) {
-    refuse(wide.front(),
-           "may hold states or the bits of one; for bits, give --format bits and a row to each state");
   }
 }
 

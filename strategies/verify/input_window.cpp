@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "gray/error.hpp"
@@ -12,7 +13,7 @@
 namespace gray {
 namespace {
 
-constexpr std::size_t mapped_bytes = 4 * mib;
+constexpr std::size_t most_mapped = 8 * huge_page_bytes;
 
 }  // namespace
 
@@ -42,17 +43,17 @@ std::optional<std::string_view> InputWindow::map_more(std::size_t kept) {
   if (fstat(input_.fd, &status) != 0 || !S_ISREG(status.st_mode)) return std::nullopt;
   const off_t position = lseek(input_.fd, 0, SEEK_CUR);
   if (position < 0) return std::nullopt;
-  const off_t first = position - static_cast<off_t>(kept);
-  const off_t begin = first - first % sysconf(_SC_PAGESIZE);
-  const off_t end = begin + static_cast<off_t>(mapped_bytes);
-  if (end > status.st_size) return std::nullopt;
+  const std::uint64_t first = position - kept;
+  const std::uint64_t begin = first - first % huge_page_bytes;  // so that huge pages can be used
+  const std::uint64_t end = std::min<std::uint64_t>(begin + most_mapped, status.st_size);
+  if (end < position + mib) return std::nullopt;
 
-  void* const start =
-      mmap(nullptr, mapped_bytes, PROT_READ, MAP_SHARED, input_.fd, begin);
+  const std::size_t size = end - begin;
+  void* const start = mmap(nullptr, size, PROT_READ, MAP_SHARED, input_.fd, static_cast<off_t>(begin));
   if (start == MAP_FAILED) return std::nullopt;
-  mapping_ = Mapping(static_cast<char*>(start), Unmap{mapped_bytes});
-  if (lseek(input_.fd, end, SEEK_SET) < 0) throw_errno("cannot read", input_.name);
-  return std::string_view(mapping_.get() + (first - begin), mapping_.get() + mapped_bytes);
+  mapping_ = Mapping(static_cast<char*>(start), Unmap{size});
+  if (lseek(input_.fd, static_cast<off_t>(end), SEEK_SET) < 0) throw_errno("cannot read", input_.name);
+  return std::string_view(mapping_.get() + (first - begin), mapping_.get() + size);
 }
 
 }  // namespace gray

@@ -77,7 +77,7 @@ std::size_t missteps_in(const Words& entries, Spelling spelling) {
       continue;
     }
     const State state = spelling.format == Format::flips ? walk.back() ^ 1U << *value : *value;
-    const bool closes = &entry == &entries.back() && !walk.empty() && state == walk.front();
+    const bool closes = &entry == &entries.back() && missteps == 0 && !walk.empty() && state == walk.front();
     const bool is_step = walk.empty() || std::has_single_bit(state ^ walk.back());
     const bool is_new = seen.insert(state).second;
     if (!is_step || !(is_new || closes)) ++missteps;

@@ -29,15 +29,15 @@ bool opens_a_list(std::string_view row, std::size_t at, bool is_last, const Subj
   const Words words = words_in(inside, 2);
   if (words.empty()) return end == none;
   if (!subject.is_value(words.front()) && !is_number(words.front())) return false;
-  if (end == none || inside.starts_with('[')) return !is_prose(inside);
+  if (end == none || inside.find_first_of("[{") == 0) return !is_prose(inside);
 
+  if (holds(row.substr(end), "=") && !holds(row.substr(0, at), "=")) return false;  // a size
   const bool attached = std::isalnum(row[at - 1] & 0x7F) != 0 || row[at - 1] == ']';
   if (words.size() == 1) {
     const bool assigned = holds(row.substr(0, at), "=") && is_last;
     return (row[at] == '[' || assigned) && !attached && !holds(row.substr(end), "=:{");
   }
   if (row[at] == '[' && !is_prose(row.substr(at))) return true;
-  if (row[at] == '{' && holds(row.substr(0, at), "=") && inside.starts_with('{')) return true;
   return is_last && !is_prose(inside) && !(row[at] == '(' && attached);
 }
 
@@ -45,12 +45,8 @@ bool opens_a_list(std::string_view row, std::size_t at, bool is_last, const Subj
 
 bool is_command(std::string_view row) {
   constexpr std::array prompts{">>> ", "> ", "$ ", "% ", "In [", "In["};
-  const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0; };
-  const auto names_something = [&](std::string_view word) {
-    return is_letter(word.front()) && is_prose(word);
-  };
   return std::ranges::any_of(prompts, [row](auto prompt) { return row.starts_with(prompt); }) &&
-         std::ranges::any_of(words_in(row), names_something);
+         std::ranges::any_of(words_in(row), is_prose);
 }
 
 std::string_view output_mark_of(std::string_view row) {

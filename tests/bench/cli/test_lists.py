@@ -6,10 +6,10 @@ from walks import assert_refused
 
 @pytest.fixture
 def solve(gray, tmp_path):
-    def run(text, n=3, form="dec"):
+    def run(text, *words, n=3, form="dec"):
         path = tmp_path / "forbidden"
         path.write_bytes(text.encode())
-        return gray("solve", n, "--format", form, "--forbid", path)
+        return gray("solve", n, "--format", form, "--forbid", path, *words)
 
     return run
 
@@ -39,6 +39,7 @@ def avoided(result, n=3):
         "# index,state\n1,4\n2,5\n",
         "#,state\n1,4\n2,5\n",
         "# n a(n)\n0 4\n1 5\n",
+        "| n | state |\n|---|---|\n| 1 | 4 |\n| 2 | 5 |\n",
     ],
 )
 def test_a_table_gives_its_column_of_states_and_says_so(solve, text):
@@ -47,9 +48,26 @@ def test_a_table_gives_its_column_of_states_and_says_so(solve, text):
     assert b"is a table, and column '" in result.stderr
 
 
-def test_a_table_of_letters(solve):
-    table = solve("index,state\n1,XOO\n2,101\n", form="ox")
+@pytest.mark.parametrize(
+    "text",
+    [
+        "index,state\n1,XOO\n2,101\n",
+        "1,100\n2,101\n",
+        "position,code,why\n7,100,worn\n3,101,bent\n",
+        "g2,g1,g0\n1,0,0\n1,0,1\n",
+        "1 0 0\n1 0 1\n",
+        "3'b100, // 0\n3'b101, // 1\n",
+    ],
+)
+def test_a_table_of_letters(solve, text):
+    table = solve(text, form="ox")
     assert (table.returncode, table.stdout) == (0, solve("XOO XOX", form="ox").stdout)
+
+
+def test_a_column_may_be_chosen(solve):
+    assert_refused(solve("from,to\n4,6\n5,7\n"), "--forbid-column")
+    assert avoided(solve("from,to\n4,6\n5,7\n", "--forbid-column", "to")) == {6, 7}
+    assert avoided(solve("1 4\n2 5\n", "--column", 2)) == {4, 5}
 
 
 def test_a_table_longer_than_any_buffer(gray, tmp_path):
@@ -76,6 +94,10 @@ def test_a_table_longer_than_any_buffer(gray, tmp_path):
         "Worn out, says Ann\n4\n5\n6\n7\n",
         "blocked = [4, 5,\n  6, 7]\n",
         "array([4, 5, 6, 7])",
+        "> blocked(3)\n[1] 4 5\n[3] 6 7\n",
+        "In [1]: worn(2)\nOut[1]: array([4, 5, 6, 7], dtype=uint8)\n",
+        "/* 1 */\nconst int worn[4] = {\n  0x4, 0b101, // 2\n  3'd6, 7u};\n",
+        "| state |\n|---|\n| 4 |\n| 5 |\n| 6 |\n| 7 |\n",
         "# index of states\n4 5 6\n7\n",
         "# cost,weight\n4,5\n6,7\n",
     ],
@@ -91,7 +113,7 @@ def test_a_plain_list_is_not_taken_for_a_table(solve, text):
         ("Forbidden states\n4 0\n5 1\n", 2, "or an index too"),
         ("1) 4\n2) 5\n", 1, "or an index too"),
         (",0\n0,4\n1,5\n", 2, "or an index too"),
-        ("[1] 4 5\n", 1, "or an index too"),
+        ("1,0,0\n1,0,1\n", 1, "or the bits of one"),
         ("index\n1\n2\n", 1, "is an index"),
         ("state\n3  4\n7  5\n", 2, "names one column"),
         ("index,state\n1,2\n2,3\nSumme,5\n", 4, "row of totals"),
@@ -113,7 +135,7 @@ def test_an_ambiguous_table_is_refused(solve, text, line, cause):
 
 @pytest.mark.parametrize(
     "entry",
-    ["NaN", "-inf", "None", "n/a", "F", "FF", "0xF", "beef", "five", "#N/A", "#DIV/0!", "4x", "?"],
+    ["NaN", "-inf", "None", "n/a", "F", "FF", "0x1F", "beef", "five", "#N/A", "#DIV/0!", "4x", "?"],
 )
 @pytest.mark.parametrize(
     ("layout", "line"),
@@ -144,5 +166,4 @@ def test_a_header_without_rows_is_refused(solve):
 
 def test_a_missing_value_is_no_title_for_a_walk_either(gray):
     result = gray("verify", 1, "--format", "dec", input=b"NaN\n0\n1\n0\n")
-    assert result.returncode == 1
-    assert b"line 1:" in result.stderr
+    assert_refused(result, "line 1:")

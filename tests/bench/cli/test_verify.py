@@ -46,10 +46,7 @@ def test_valid_walks(gray, walk, words):
         ("OO OX", "2", 3, "after 2 of 4 states"),
         ("", "2", 1, "after 0 of 4 states"),
         ("OO OXX", "2", 2, "length 3"),
-        ("OQ OX XX XO OO", "2", 1, "'OQ' is not a state"),
-        ("OO O1", "2", 2, "not a state"),
         ("OO XX oops", "2", 2, "changes 2 bits"),
-        ("0 1 3 2", "2 --open", 1, "--format dec"),
         ("0 4", "2 --format dec", 2, "from 0 to 3"),
         ("0 -1", "2 --format dec", 2, "'-1'"),
         ("0 2", "2 --format flips", 2, "from 0 to 1"),
@@ -115,9 +112,25 @@ def test_raw_states_must_be_whole_and_in_range(gray):
 
 
 def test_an_endless_word_is_refused_at_once(gray):
-    result = gray("verify", 3, "/dev/zero")
-    assert result.returncode == 1
-    assert b"line 1:" in result.stderr
+    assert_refused(gray("verify", 3, "/dev/zero"), "line 1:")
+
+
+@pytest.mark.parametrize(("walk", "line"), [("OQ OX XX XO OO", 1), ("OO O1", 2)])
+def test_a_word_that_is_no_state_is_unreadable_unless_the_form_is_strict(gray, walk, line):
+    assert_refused(gray("verify", 2, input=lines(walk)), f"line {line}:", "is not a state")
+    assert gray("verify", 2, "--strict", input=lines(walk)).returncode == 1
+
+
+def test_a_large_file_is_read_from_where_it_stands_to_its_end(gray, tmp_path):
+    path = tmp_path / "walk"
+    walk = closed_text(20)
+    for text, status in [(walk, 0), (walk[:21_000_000] + b"X" + walk[21_000_000:], 1)]:
+        path.write_bytes(b"?" * 5000 + text)
+        with path.open("rb", buffering=0) as file:
+            file.seek(5000)
+            result = gray("verify", 20, stdin=file)
+        assert result.returncode == status
+    assert b"line 1000001:" in result.stderr
 
 
 def test_input_that_cannot_be_read_is_an_error_and_not_a_verdict(gray, tmp_path):

@@ -66,6 +66,26 @@ TEST(Checker, FindsTheSameFirstFaultAsANaiveJudge) {
   }
 }
 
+TEST(Checker, FindsAFaultInAWholeWordOfItsBitmapOnEveryTarget) {
+  std::mt19937_64 random(13);
+  on_each_target(true, [&random] {
+    constexpr int n = 9;
+    for (int round = 0; round < 400; ++round) {
+      std::vector<State> walk;
+      for (Rank rank = 0; rank <= state_count(n); ++rank) {
+        const std::string letters = letters_of(square_wave_state(rank, n), {n, Format::bits, static_cast<Order>(round % 2)});
+        walk.push_back(std::stoi(letters, nullptr, 2));
+      }
+      const std::size_t at = 2 + random() % 400;
+      if (round % 5 == 0) std::swap(walk[at], walk[at + 1 + random() % 4]);
+      if (round % 5 == 1) walk[at] = walk[at - 2];  // every step may still be one flip
+      if (round % 5 == 2) walk[at] ^= State{1} << random() % max_bits;
+      if (round % 5 == 3) std::copy(&walk[0], &walk[256], &walk[256]);  // whole words again
+      ASSERT_EQ(first_bad(n, {}, walk), naive_first_bad(n, walk)) << round;
+    }
+  });
+}
+
 TEST(Checker, HoldsAWalkToItsStartEndAndForbiddenStates) {
   const std::vector<State> walk{1, 0, 2, 3};
   EXPECT_EQ(first_bad(2, {.start = 1, .end = 3}, walk), std::nullopt);

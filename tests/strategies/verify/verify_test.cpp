@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "gray/emit.hpp"
+#include "gray/error.hpp"
 #include "support.hpp"
 #include "verify/clean_lines.hpp"
 
@@ -56,6 +57,50 @@ TEST(CleanLines, ReadsEveryWidthAndStopsAtAnyOtherByteInAnyColumn) {
   });
 }
 
+// The lines before the first that is not exactly what `spell` writes, by the plainest means.
+std::vector<State> clean_values(std::string_view text, Spelling spelling) {
+  std::vector<State> values;
+  for (std::size_t end = 0; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    std::string_view line = text.substr(0, end);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    try {
+      const std::uint64_t value = parse_state(line, spelling);
+      if (spell(value, spelling) != line) break;
+      values.push_back(static_cast<State>(value));
+    } catch (const Error&) {
+      break;
+    }
+  }
+  return values;
+}
+
+void check_clean_group(Spelling spelling, std::mt19937_64& random) {
+  const State top = state_mask(spelling.n) >> (random() % 2 == 0 ? 0 : random() % spelling.n);
+  const std::string_view ending = random() % 2 == 0 ? "\n" : "\r\n";
+  std::string text;
+  for (int line = 0; line < 200; ++line) {
+    text += spell(top - random() % (top / 16 + 1), spelling).append(ending);
+  }
+  const std::string_view slips = "0159/:OX\r\n \xB0";
+  text[random() % text.size()] = slips[random() % slips.size()];
+  text.append(40, '?');
+  std::string_view rest = text;
+  std::vector<State> values(300);
+  values.resize(CleanLines{spelling, spelling.zero(), true}.read(rest, values));
+  ASSERT_EQ(values, clean_values(text, spelling)) << text;
+}
+
+TEST(CleanLines, ReadsGroupsOfLinesAsFarAsTheyAreClean) {
+  std::mt19937_64 random(12);
+  on_each_target(true, [&random] {
+    for (int round = 0; round < 1500; ++round) {
+      const int n = round % 5 == 0 ? max_bits : 1 + static_cast<int>(random() % max_bits);
+      check_clean_group({n, round % 3 == 0 ? Format::ox : Format::dec, static_cast<Order>(round % 2)},
+                        random);
+    }
+  });
+}
+
 TEST(Verify, TakesEveryFormatStrictly) {
   for (const Format format : {Format::ox, Format::bits, Format::dec, Format::u32, Format::flips}) {
     for (const int n : {1, 2, 9, 17}) {
@@ -97,10 +142,10 @@ TEST(Verify, NamesTheLineOfAnyOneChangedLetter) {
 
 TEST(Verify, EndsOnRandomBytesWithAVerdict) {
   std::mt19937_64 random(8);
-  const std::string_view alphabet = "OX01ox\n\r ,#[]ab->\xEF\xBB\xBF\xC2\xA0";
+  const std::string_view alphabet = "OX01ox\n\r ,#[]ab->=(1'b{/*|\":\xEF\xBB\xBF\xC2\xA0";
   for (int round = 0; round < 1000; ++round) {
     std::string text(random() % (round % 10 == 0 ? 5000 : 40), ' ');
-    const std::size_t few = 1 + random() % 4;
+    const std::size_t few = 1 + random() % (round % 2 == 0 ? 4 : alphabet.size());
     const std::size_t from = random() % (alphabet.size() - few + 1);
     for (char& c : text) c = alphabet[from + random() % few];
     EXPECT_FALSE(verify_text(text, {12, static_cast<Format>(round % 5)}, round % 3 == 0).valid);
