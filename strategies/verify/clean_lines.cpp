@@ -25,107 +25,116 @@ constexpr std::size_t longest_line = max_bits + 2;
 // A mapped file comes from main memory, and the processor's own prefetch stops at each page.
 HWY_INLINE void fetch(const char* text) { __builtin_prefetch(text, 0, 2); }
 
-// Each kind of line has two readers. `width_at` reads one value, and says how wide it is, or 0 if
-// none is there. A `Group` reads `group_lines` lines without a branch, betting that they all look
-// like a model line, and says whether they did; meanwhile it fetches as many bytes `ahead`. Both may look `longest_line` bytes into a line.
+// Each kind of line is read in two ways, which may both look `longest_line` bytes into a line.
+// `width_at` reads one value, and says how wide it is, or 0 if none is there. `read_group` reads
+// `group_lines` lines without a branch, betting that all look like the model that `group_like` was
+// given, and says whether they did. Meanwhile it fetches as many bytes `ahead`.
 template <Order First>
 class Letters {
  public:
-  explicit Letters(const CleanLines& form)
-      : zeros_(hn::Set(Tag(), form.zero)),
-        ones_(hn::Set(Tag(), form.zero ^ (form.zero == '0' ? '0' ^ '1' : 'O' ^ 'X'))),
-        backwards_(hn::AndNot(hn::Iota(Tag(), 0), hn::Set(Tag(), block - 1))),
-        n_(form.spelling.n),
-        columns_(state_mask(n_)) {}
-
-  HWY_INLINE std::size_t width_at(const char* text, State& state) const {
-    return (~read(text, state) & columns_) == 0 ? n_ : 0;
+  /// The bytes of `ending` are expected after the letters, as far as they fit in max_bits columns.
+  explicit Letters(const CleanLines& form, std::string_view ending = {})
+      : form_(form), n_(form.spelling.n), stride_(n_ + ending.size()) {
+    const char one = form.zero == '0' ? '1' : static_cast<char>(form.zero ^ 'O' ^ 'X');
+    std::array<std::uint8_t, max_bits> zeros{};
+    std::array<std::uint8_t, max_bits> ones{};
+    std::array<std::uint8_t, max_bits> used{};
+    for (std::size_t column = 0; column < std::min<std::size_t>(stride_, max_bits); ++column) {
+      const std::size_t lane = First == Order::msb ? column ^ (block - 1) : column;
+      zeros[lane] = column < n_ ? form.zero : ending[column - n_];
+      ones[lane] = column < n_ ? one : ending[column - n_];
+      used[lane] = 0xFF;
+    }
+    for (std::size_t part = 0; part < parts; ++part) {
+      zeros_[part] = hn::LoadU(Tag(), &zeros[part * lanes]);
+      ones_[part] = hn::LoadU(Tag(), &ones[part * lanes]);
+      used_[part] = hn::LoadU(Tag(), &used[part * lanes]);
+    }
   }
 
-  class Group {
-   public:
-    Group(const Letters& letters, std::string_view model)
-        : letters_(letters), stride_(model.size()) {}
+  HWY_INLINE std::size_t width_at(const char* text, State& state) const {
+    Parts faults = no_faults();
+    state = state_of(ones_in(text, faults));
+    return is_clear(faults) ? n_ : 0;
+  }
 
-    HWY_INLINE bool read(const char* line, State* states, const char* ahead) const {
-      const Letters letters = letters_;  // copies, which no store to a state can change
-      const std::size_t stride = stride_;
-      State in_all = letters.columns_;
-      unsigned bad_ends = 0;
-      const char* end = line + stride - 1;
+  Letters group_like(std::string_view model) const { return Letters(form_, model.substr(n_)); }
+
+  HWY_INLINE bool read_group(const char* text, State* states, const char* ahead) const {
+    Parts faults = no_faults();
+    std::array<State, group_lines> ones;
 #pragma GCC unroll 8
-      for (std::size_t i = 0; i < group_lines; ++i) {
-        if (i % 2 == 0) fetch(ahead + i * stride);
-        in_all &= letters.read(line + i * stride, states[i]);
-        bad_ends |= static_cast<unsigned char>(end[i * stride] ^ '\n');
-      }
-      const bool crlf = stride == letters.n_ + 2U;
-      for (std::size_t i = 0; crlf && i < group_lines; ++i) {
-        bad_ends |= static_cast<unsigned char>(line[i * stride + letters.n_] ^ '\r');
-      }
-      return in_all == letters.columns_ && bad_ends == 0;
+    for (std::size_t line = 0; line < group_lines; ++line) {
+      if (line % 2 == 0) fetch(ahead + line * stride_);
+      ones[line] = ones_in(text + line * stride_, faults);
     }
-
-   private:
-    const Letters& letters_;
-    std::size_t stride_;
-  };
+    std::ranges::transform(ones, states, [this](State bits) { return state_of(bits); });
+    for (std::size_t column = max_bits; column < stride_; ++column) {
+      const char end = column + 1 == stride_ ? '\n' : '\r';
+      for (std::size_t line = 0; line < group_lines; ++line) {
+        if (text[line * stride_ + column] != end) return false;
+      }
+    }
+    return is_clear(faults);
+  }
 
  private:
   using Tag = hn::CappedTag<std::uint8_t, max_bits>;
   static constexpr std::size_t lanes = hn::MaxLanes(Tag());
-  static constexpr std::size_t block = std::min<std::size_t>(lanes, 16);
+  static constexpr std::size_t parts = max_bits / lanes;
+  static constexpr std::size_t block = std::min<std::size_t>(lanes, 16);  // what a lookup reverses
+  using Parts = std::array<hn::Vec<Tag>, parts>;
 
-  // Returns a bit for each column that holds a letter.
-  HWY_INLINE State read(const char* text, State& state) const {
-    State letters = 0;
-    State ones = 0;
-    for (std::size_t column = 0; column < max_bits; column += lanes) {
-      const auto bytes = hn::LoadU(Tag(), reinterpret_cast<const std::uint8_t*>(text) + column);
-      const auto is_one = hn::Eq(bytes, ones_);
-      letters |= bits_of(hn::Or(hn::Eq(bytes, zeros_), is_one)) << column;
-      if constexpr (First == Order::lsb) {
-        ones |= bits_of(is_one) << column;
-      } else {
-        // The lookup reverses each block, and the rotation swaps a vector's two.
-        const State reversed = bits_of(hn::Eq(hn::TableLookupBytes(bytes, backwards_), ones_));
-        ones |= std::rotl(reversed, static_cast<int>(max_bits - block - column));
-      }
+  static HWY_INLINE Parts no_faults() {
+    Parts faults;
+    for (auto& part : faults) part = hn::Zero(Tag());
+    return faults;
+  }
+
+  HWY_INLINE bool is_clear(const Parts& faults) const {
+    auto all = hn::Zero(Tag());
+    for (std::size_t part = 0; part < parts; ++part) {
+      all = hn::Or(all, hn::And(faults[part], used_[part]));
     }
-    state = First == Order::lsb ? ones & columns_ : ones >> (max_bits - n_);
-    return letters;
+    return hn::AllTrue(Tag(), hn::Eq(all, hn::Zero(Tag())));
   }
 
-  static HWY_INLINE State bits_of(hn::Mask<Tag> mask) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Tag(), mask, bytes.data());
-    State bits = 0;
-    std::memcpy(&bits, bytes.data(), (lanes + 7) / 8);
-    return bits;
+  // A bit for each lane that holds a one. A lane that holds no zero either adds to the faults.
+  HWY_INLINE State ones_in(const char* text, Parts& faults) const {
+    const auto backwards = hn::AndNot(hn::Iota(Tag(), 0), hn::Set(Tag(), block - 1));
+    State ones = 0;
+    for (std::size_t part = 0; part < parts; ++part) {
+      auto bytes = hn::LoadU(Tag(), reinterpret_cast<const std::uint8_t*>(text) + part * lanes);
+      if constexpr (First == Order::msb) bytes = hn::TableLookupBytes(bytes, backwards);
+      const auto is_one = hn::Eq(bytes, ones_[part]);
+      faults[part] = hn::Or(faults[part], hn::IfThenZeroElse(is_one, hn::Xor(bytes, zeros_[part])));
+      std::array<std::uint8_t, 8> mask{};
+      hn::StoreMaskBits(Tag(), is_one, mask.data());
+      State bits = 0;
+      std::memcpy(&bits, mask.data(), (lanes + 7) / 8);
+      // With the top bit first, the blocks are reversed too. A vector has two at most.
+      const std::size_t place = First == Order::msb ? max_bits - block - part * lanes : part * lanes;
+      ones |= std::rotl(bits, static_cast<int>(place));
+    }
+    return ones;
   }
 
-  hn::Vec<Tag> zeros_;
-  hn::Vec<Tag> ones_;
-  hn::Vec<Tag> backwards_;
-  int n_;
-  State columns_;
+  HWY_INLINE State state_of(State ones) const {
+    const auto spare = static_cast<int>(max_bits - n_);
+    return First == Order::msb ? ones >> spare : ones << spare >> spare;
+  }
+
+  Parts zeros_;
+  Parts ones_;
+  Parts used_;
+  const CleanLines& form_;
+  std::size_t n_;
+  std::size_t stride_;
 };
 
-struct Numbers {
-  State most;
-
-  HWY_INLINE std::size_t width_at(const char* text, State& value) const {
-    const auto parsed = std::from_chars(text, text + 10, value);
-    const bool padded = *text == '0' && parsed.ptr != text + 1;
-    return parsed.ec == std::errc() && !padded && value <= most ? parsed.ptr - text : 0;
-  }
-
-  class Group;
-};
-
-class Numbers::Group {
+class Numbers {
  public:
-  Group(const Numbers& numbers, std::string_view model) : stride_(model.size()), most_(numbers.most) {
+  explicit Numbers(State most, std::string_view model = {}) : stride_(model.size()), most_(most) {
     for (std::size_t at = 0; at < model.size(); ++at) {
       Quad& quad = quads_[at / 4];
       const bool is_digit = model[at] >= '0';
@@ -139,7 +148,15 @@ class Numbers::Group {
     }
   }
 
-  bool read(const char* text, State* values, const char* ahead) const {
+  HWY_INLINE std::size_t width_at(const char* text, State& value) const {
+    const auto parsed = std::from_chars(text, text + 10, value);
+    const bool padded = *text == '0' && parsed.ptr != text + 1;
+    return parsed.ec == std::errc() && !padded && value <= most_ ? parsed.ptr - text : 0;
+  }
+
+  Numbers group_like(std::string_view model) const { return Numbers(most_, model); }
+
+  bool read_group(const char* text, State* values, const char* ahead) const {
     for (std::size_t at = 0; at < group_lines * stride_; at += 64) fetch(ahead + at);
     std::array<std::array<State, group_lines>, 3> words;
     const std::size_t quads = (stride_ + 3) / 4;
@@ -233,11 +250,11 @@ class LineReader {
   }
 
   void read_groups(std::string_view model) {
-    const typename Kind::Group group(kind_, model);
+    const Kind group = kind_.group_like(model);
     const std::size_t bytes = group_lines * model.size();
     while (room() >= group_lines && text_.size() >= bytes + longest_line && text_[bytes - 1] == '\n') {
       const std::size_t ahead = std::min<std::size_t>(4096, text_.size() - bytes);
-      if (!group.read(text_.data(), &values_[count_], &text_[ahead])) return;
+      if (!group.read_group(text_.data(), &values_[count_], &text_[ahead])) return;
       text_.remove_prefix(bytes);
       count_ += group_lines;
     }
@@ -254,7 +271,7 @@ std::size_t read_clean(const CleanLines& form, std::string_view& text, std::span
   const int n = form.spelling.n;
   if (!form.spelling.has_letters()) {
     const State most = form.spelling.format == Format::dec ? state_mask(n) : n - 1;
-    return LineReader(Numbers{most}, form.crlf, text, values).read();
+    return LineReader(Numbers(most), form.crlf, text, values).read();
   }
   return form.spelling.order == Order::msb
              ? LineReader(Letters<Order::msb>(form), form.crlf, text, values).read()
@@ -271,6 +288,9 @@ namespace gray {
 HWY_EXPORT(read_clean);
 
 std::size_t CleanLines::read(std::string_view& text, std::span<State> values) const {
+  // The tolerant loop comes here at every step, so most failures must cost nothing.
+  if (text.size() < max_bits + 2 || text[0] < '0') return 0;
+  if (spelling.has_letters() && text[spelling.n] != '\n' && text[spelling.n] != '\r') return 0;
   return HWY_DYNAMIC_DISPATCH(read_clean)(*this, text, values);
 }
 

@@ -146,7 +146,7 @@ class Chooser {
     const std::string bare(trim(wanted));
     const Places found = where([&](std::size_t at) {
       if (is_number(wanted)) return wanted == std::to_string(at + 1);
-      return !bare.empty() && strcasecmp(std::string(name(at)).c_str(), bare.c_str()) == 0;
+      return !bare.empty() && strcasecmp(std::string(trim(name(at))).c_str(), bare.c_str()) == 0;
     });
     if (found.size() == 1) return found.front();
     throw BadText(table_.line,

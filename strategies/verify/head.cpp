@@ -69,7 +69,7 @@ class HeadReader {
     }
     if (const std::string_view label = label_of(rows(), subject_); !label.empty()) {
       pass_as_title(label);
-      return false;
+      return !subject_.is_list() && !rows().empty() && rows().front().number != line.number;
     }
     if (tables && is_header_here()) {
       header_ = line;
@@ -77,7 +77,7 @@ class HeadReader {
       return false;
     }
     const bool is_title = is_prose(line.text) || is_command(line.text);
-    if (!is_title || line.text.size() >= longest_word || head_.titles.size() == most_titles) {
+    if (!is_title || line.text.size() >= longest_word || head_.titles.size() >= most_titles) {
       return false;
     }
     if (tables && is_like_the_next_row()) return false;

@@ -11,6 +11,9 @@ namespace {
 
 constexpr std::size_t most_rows = 100;  // enough to know an index by
 constexpr std::size_t most_entries = 1000;
+constexpr std::size_t none = std::string_view::npos;
+
+bool opens_block(std::string_view text) { return text.starts_with("/*"); }
 
 std::size_t line_ends_in(std::string_view text) {
   std::size_t count = 0;
@@ -32,23 +35,25 @@ Sample sample_of(std::string_view text, bool ended) {
   Sample sample;
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   for (std::uint64_t number = 1; !text.empty() && sample.rows.size() < most_rows;) {
-    const std::string_view row = row_at(text);
+    std::string_view row = row_at(text);
+    if (opens_block(text.substr(row.size())) && text.find("*/", row.size() + 2) == none) {
+      row = text.substr(0, text.find_first_of("\r\n"));  // it may be part of a title
+    }
     const bool blank = is_blank(row);
     if (!blank) sample.rows.push_back({number, row});
     text.remove_prefix(row.size());
 
-    const std::string_view closer = text.starts_with("/*") ? "*/" : "";
-    const std::size_t end = closer.empty() ? text.find_first_of("\r\n") : text.find(closer, 2);
-    if (end == std::string_view::npos) {
+    const std::size_t end = opens_block(text) ? text.find("*/", 2) : text.find_first_of("\r\n");
+    if (end == none) {
       text = {};
-    } else if (closer.empty()) {
+    } else if (!opens_block(text)) {
       const std::size_t mark = text.starts_with("//") ? 2 : 1;
       if (blank && end != 0) sample.comments.push_back({number, text.substr(mark, end - mark)});
       text.remove_prefix(end + separator_at(text.substr(end)));
       ++number;
     } else {
       number += line_ends_in(text.substr(0, end));
-      text.remove_prefix(end + closer.size());
+      text.remove_prefix(end + 2);
     }
   }
   if (!ended && text.empty() && sample.rows.size() > 1) sample.rows.pop_back();  // it may be cut

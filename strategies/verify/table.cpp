@@ -18,6 +18,15 @@ std::optional<std::uint64_t> count_in(std::string_view cell) {
   return value_of(cell, {max_bits, Format::dec});
 }
 
+// A bracket that opens within the cell keeps its end: "a(n)", "g[2]".
+std::string_view unwrapped(std::string_view cell) {
+  const std::string_view inner = trim(cell);
+  cell.remove_prefix(inner.data() - cell.data());
+  const bool is_open = inner.find_first_of("([") != std::string_view::npos &&
+                       cell.find_first_of(")]") == inner.size();
+  return cell.substr(0, inner.size() + (is_open ? 1 : 0));
+}
+
 std::size_t cells_counting_from(std::uint64_t first, const Words& cells) {
   return std::ranges::count_if(cells, [&first](auto cell) { return count_in(cell) == first++; });
 }
@@ -43,7 +52,7 @@ Words cells_in(std::string_view row, char delimiter) {
   for (std::size_t begin = 0, end = 0; end <= row.size(); ++end) {
     if (end < row.size() && row[end] == '"') quoted = !quoted;
     if (end < row.size() && (quoted || row[end] != delimiter)) continue;
-    const std::string_view cell = trim(row.substr(begin, end - begin));
+    const std::string_view cell = unwrapped(row.substr(begin, end - begin));
     if (delimiter != ' ' || !cell.empty()) cells.push_back(cell);
     begin = end + 1;
   }

@@ -21,6 +21,8 @@ bool is_prose_word(std::string_view word) {
     return "OXox0123456789"sv.find(c) == std::string_view::npos;
   });
   const auto is_letter = [](unsigned char c) { return std::isalpha(c) != 0 || c >= 0x80; };
+  const bool is_wide_digit = word >= "\xEF\xBC\x90" && word < "\xEF\xBC\x9A";
+  if (word.starts_with('#') || is_wide_digit) return false;
   return std::any_of(word.begin(), word.end(), is_letter) && !is_missing_value(word) &&
  !is_literal(word) &&
          (2 * foreign > std::ssize(word) || word.find('=') != std::string_view::npos);
