@@ -73,27 +73,26 @@ Exit run(const Arguments& arguments) {
     say(fmt::format("note: --encoder has no effect on --format {}, which {} does not write",
                     arguments["--format"], arguments["--encoder"]));
   }
-}
 
-Output output(arguments, text->bytes());
-{
-  const Destination to = output.destination();
-  const OpenWriter opened =
-      open_writer(arguments.get("--writer", "auto"), to, {.total_bytes = text->bytes()});
-  if (!arguments.has("--threads")) text->choose_threads(*opened.kind, to);
-  const Emission job = text->methods();
-  if (arguments.has("--verbose")) {
-    say(fmt::format("strategy {}, encoder {}, writer {}, threads {}, SIMD target {}",
-                    job.strategy != nullptr ? job.strategy->name : "none",
-                    job.encoder != nullptr ? job.encoder->name : "none", opened.kind->name,
-                    job.threads, simd_target()));
+  Output output(arguments, text->bytes());
+  {
+    const Destination to = output.destination();
+    const OpenWriter opened =
+        open_writer(arguments.get("--writer", "auto"), to, {.total_bytes = text->bytes()});
+    if (!arguments.has("--threads")) text->choose_threads(*opened.kind, to);
+    const Emission job = text->methods();
+    if (arguments.has("--verbose")) {
+      say(fmt::format("strategy {}, encoder {}, writer {}, threads {}, SIMD target {}",
+                      job.strategy != nullptr ? job.strategy->name : "none",
+                      job.encoder != nullptr ? job.encoder->name : "none", opened.kind->name,
+                      job.threads, simd_target()));
+    }
+    start_threads(job.threads);
+    Progress progress(to, request.ranks.size(), text->bytes());
+    text->emit(*opened.writer, progress.counter());
   }
-  start_threads(job.threads);
-  Progress progress(to, request.ranks.size(), text->bytes());
-  text->emit(*opened.writer, progress.counter());
-}
-output.commit();
-return Exit::done;
+  output.commit();
+  return Exit::done;
 }
 
 }  // namespace

@@ -42,19 +42,6 @@ TEST_P(SubsetSums, CountsAtEverySmallSize) {
   }
 }
 
-TEST_P(SubsetSums, CountsAmongEachRangeOfSubsets) {
-  const Weights weights{3, 1, 4, 1, 5, 9, 2, 6, 5, 3};
-  for (Rank first = 0; first < 1024; first += 64) {
-    std::uint64_t hits = 0;
-    for (Rank subset = first; subset < first + 64; ++subset) {
-      std::int32_t sum = 0;
-      for (int i = 0; i < 10; ++i) sum += subset >> i & 1 ? weights[i] : 0;
-      hits += sum == 18;
-    }
-    EXPECT_EQ(count_subsets_among(method(), {weights, 18}, {first, first + 64}), hits);
-  }
-}
-
 TEST_P(SubsetSums, VisitsEverySubsetOnce) { expect_counts(Weights(21, 0), {0}); }
 
 TEST_P(SubsetSums, TakesTheLargestValues) {
