@@ -46,6 +46,14 @@ conda_prefix=${XDG_CACHE_HOME:-${HOME:-}/.cache}/gray/conda
 conda_tool() { { have micromamba && echo micromamba; } || { have conda && echo conda; }; }
 conda_is_ready() { cmp -s "$scripts/environment.yml" "$conda_prefix/environment.yml"; }
 
+# fetch_from_conda FOLDER PACKAGE...: for what Debian 12 lacks.
+fetch_from_conda() {
+  local tool
+  tool=$(conda_tool) || { say "please install ${*:2}, or micromamba to do it"; exit 2; }
+  say "installing with $tool, into $1: ${*:2}"
+  "$tool" create -q -y -p "$1" --override-channels -c conda-forge "${@:2}" >&2 || exit 2
+}
+
 # Starts this launcher again inside the conda-forge environment, making that first if need be.
 relaunch_in_conda() {
   local tool=$1 prefix=$conda_prefix create=(create -y) run=(run)

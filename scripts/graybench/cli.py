@@ -18,6 +18,7 @@ COMMANDS = {
     "run": "measure the shoot-out, draw it and print the ranking",
     "plot": "draw charts and a report from result files",
     "race": "check any programs that print a walk, and rank them beside gray emit",
+    "peers": "time PARI/GP, GAP and dimod beside the suite's loops",
     "compare": "compare two stored result files",
     "gate": "decide whether HEAD is slower than BASE, from paired runs",
     "history": "keep results per commit, and draw them",

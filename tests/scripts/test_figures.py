@@ -33,7 +33,7 @@ def root(tmp_path, monkeypatch):
     monkeypatch.setattr(publish.Chart, "figure", lambda *_: publish.style.new_figure(0.1, 0.1))
     (tmp_path / "docs").mkdir()
     (tmp_path / "README.md").write_text(f"before\n{region('headline')}after\n{region('encoders')}")
-    names = ("results", "writer-ranking", "ranking-walk", "ratios", "chart")
+    names = ("results", "writer-ranking", "ranking-walk", "ratios", "chart", "rates-walk")
     (tmp_path / "docs/all.md").write_text("".join(map(region, names)))
     (tmp_path / "gray").write_text('#!/bin/sh\necho "one_of_$2    does <this> | that"')
     (tmp_path / "gray").chmod(0o755)
@@ -54,6 +54,7 @@ def test_regions_are_filled_from_published_runs(root):
     assert "Measured on Test CPU, 2 CPUs, AVX2, GCC 12.2.0." in readme
     assert r"| `one_of_encoders` | does \<this\> \| that |" in readme
     assert "| vmsplice_reuse (unsafe) | 9.00 |\n| write | **2.00** |" in page
+    assert "| G states/s | walk, n=30 |\n| --- | ---: |\n| simd | **18.0** |" in page
     assert "| walk/simd | limit/store_l1 | 0.900x (" in page
     assert "(../results/a%20box/overview.svg)" in page
     assert (root / "results/a box/overview.svg").exists()

@@ -131,6 +131,49 @@ TEST(ForEachFlip, FollowsTheWalkHoweverFarItIsUnrolled) {
   expect_every_flip<4>();
 }
 
+TEST(ForEachFlip, GivesEachBitsNewValue) {
+  State state = 0;
+  Rank rank = 0;
+  for_each_flip(9, [&](int bit, bool on) {
+    state = on ? state + (State{1} << bit) : state - (State{1} << bit);
+    EXPECT_EQ(state, square_wave_state(++rank, 9));
+  });
+  EXPECT_EQ(rank, 511U);
+}
+
+template <int Unrolled>
+void expect_range(Wide first, Wide end) {
+  std::vector<Wide> seen;
+  const auto start = [&](Wide state) { seen.push_back(state); };
+  const auto flip = [&](int bit, bool on) {
+    seen.push_back(on ? seen.back() + (Wide{1} << bit) : seen.back() - (Wide{1} << bit));
+  };
+  ASSERT_TRUE(for_each_flip<Unrolled>(first, end, start, flip));
+  std::vector<Wide> right;
+  for (Wide rank = first; rank < end; ++rank) right.push_back(rank ^ (rank / 2));
+  ASSERT_EQ(seen, right) << first << " to " << end;
+}
+
+TEST(ForEachFlip, WalksEveryRangeAtBothEndsOfSixtyFourBits) {
+  for (const Wide base : {Wide{0}, top - 35, ~Wide{0} - 70}) {
+    for (Wide first = 0; first <= 70; ++first) {
+      for (Wide end = 0; end <= 70; ++end) {
+        expect_range<0>(base + first, base + end);
+        expect_range<4>(base + first, base + end);
+      }
+    }
+  }
+}
+
+TEST(ForEachFlip, StopsAnywhereInARange) {
+  for (int stop = 1; stop <= 60; ++stop) {
+    int calls = 0;
+    const auto goes_on = [&](auto /*state or bit*/) { return ++calls < stop; };
+    EXPECT_FALSE(for_each_flip(9, 69, goes_on, goes_on));
+    EXPECT_EQ(calls, stop);
+  }
+}
+
 TEST(ForEachFlip, PassesLowBitsAsConstants) {
   int constants = 0;
   for_each_flip(6, [&](auto bit) { constants += !std::is_same_v<decltype(bit), int>; });

@@ -10,13 +10,12 @@ from urllib.parse import quote
 from graybench import process
 from graybench.charts import rankings
 from graybench.errors import UserError
-from graybench.figures import gains
+from graybench.figures import gains, grid
 from graybench.loader import load
 from graybench.report import publish, tabulate, text
 from graybench.report.ranking import FILE_NAME
 from graybench.run.record import PRIVATE_KEYS
-from graybench.shootout import wording
-from graybench.shootout.jobs import Contest, contests
+from graybench.shootout.jobs import Contest, Ranking, contests
 from graybench.shootout.runs import Run, runs_of
 from graybench.tables import escape_markdown
 
@@ -28,6 +27,8 @@ LISTS = {
 }
 _RANKING = "ranking-"
 _GAINS = "gains-"
+_RATES = "rates-"
+_BOLD = "Bold marks the winner and whatever ties with it."
 _WRITER_JOB = re.compile(r"write-(?!null)(\w+)-(block|line)")
 _UNPUBLISHED = "No results are published."
 
@@ -71,8 +72,9 @@ def listing(gray: Path, kind: str) -> str:
 
 def figures(name: str, machines: Sequence[Published], page: Path) -> str:
     """The Markdown for a region of `page`, other than a list."""
-    if name not in _REGIONS and not name.startswith((_RANKING, _GAINS)):
-        known = ", ".join([*LISTS, *_REGIONS, f"{_RANKING}JOB", f"{_GAINS}FAMILY"])
+    if name not in _REGIONS and not name.startswith((_RANKING, _GAINS, _RATES)):
+        patterns = [f"{_RANKING}JOB", f"{_GAINS}FAMILY", f"{_RATES}JOB+JOB"]
+        known = ", ".join([*LISTS, *_REGIONS, *patterns])
         raise UserError(f"there is no region {name}; there are {known}")
     blocks = [block for machine in machines for block in _blocks(name, machine, page)]
     return "\n\n".join(blocks) or _UNPUBLISHED
@@ -83,6 +85,8 @@ def _blocks(name: str, machine: Published, page: Path) -> Iterator[str]:
         return _ranking(machine, name)
     if name.startswith(_GAINS):
         return _gains(machine, name.removeprefix(_GAINS))
+    if name.startswith(_RATES):
+        return _rates(machine, name.removeprefix(_RATES).split("+"))
     return _REGIONS[name](machine, page)
 
 
@@ -119,46 +123,38 @@ def _ranking(machine: Published, name: str) -> Iterator[str]:
 
 def _gains(machine: Published, family: str) -> Iterator[str]:
     """In the first run. A machine that was measured before the family existed adds nothing."""
-    run = machine.runs[0]
-    own = [each.of(run) for each in machine.contests if each.heat.family.name == family]
-    columns = [ranking for ranking in own if ranking]
+    columns = [each for each in _first_rankings(machine).values() if each.heat.family.name == family]
     if columns and (table := gains.table(columns[0].heat.family, columns)):
         yield table
         sizes = " or ".join(dict.fromkeys(ranking.size for ranking in columns))
         yield (
             f"Speed over the first row, which also gives its time for one state, at {sizes}. "
-            f"Bold marks the winner and whatever ties with it. {_caption([run])}"
+            f"{_BOLD} {_caption(machine.runs[:1])}"
         )
 
 
+def _first_rankings(machine: Published) -> dict[str, Ranking]:
+    every = (contest.of(machine.runs[0]) for contest in machine.contests)
+    return {ranking.heat.key: ranking for ranking in every if ranking}
+
+
+def _rates(machine: Published, keys: Sequence[str]) -> Iterator[str]:
+    """A machine that was measured before one of the jobs existed adds nothing."""
+    known = _first_rankings(machine)
+    if all(key in known for key in keys):
+        columns = {f"{key}, {known[key].size}": known[key] for key in keys}
+        yield grid.table(f"G {known[keys[0]].unit}/s", columns)
+        yield f"{_BOLD} {_caption(machine.runs[:1])}"
+
+
 def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
-    """Writers down, sinks and feeds across, in the first run."""
-    run = machine.runs[0]
-    columns = [
-        ranking
-        for contest in machine.contests
-        if _WRITER_JOB.fullmatch(contest.heat.key)
-        if (ranking := contest.of(run))
-    ]
-    cells: dict[str, list[str]] = {}
-    for index, ranking in enumerate(columns):
-        for standing in ranking.standings:
-            row = standing.row
-            name = escape_markdown(wording.bracketed(row.contestant, "unsafe" * row.unsafe))
-            figure = wording.digits(standing.rate.value / 1e9)
-            cells.setdefault(name, [""] * len(columns))[index] = (
-                f"**{figure}**" if standing.wins else figure
-            )
-    cells["ceiling"] = [
-        wording.digits(each.ceiling.value / 1e9) if each.ceiling else "" for each in columns
-    ]
-    rows = [
-        ["GB/s", *(_WRITER_JOB.sub(r"\1, by \2", each.heat.key) for each in columns)],
-        ["---", *["---:"] * len(columns)],
-        *([name, *row] for name, row in cells.items()),
-    ]
-    yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
-    yield f"Bold marks the winner and whatever ties with it. {_caption([run])}"
+    columns = {
+        _WRITER_JOB.sub(r"\1, by \2", key): ranking
+        for key, ranking in _first_rankings(machine).items()
+        if _WRITER_JOB.fullmatch(key)
+    }
+    yield grid.table("GB/s", columns)
+    yield f"{_BOLD} {_caption(machine.runs[:1])}"
 
 
 def _results(machine: Published, page: Path) -> Iterator[str]:

@@ -229,7 +229,7 @@ auto merge_pieces(Ranks ranks, int threads, const Run& run, const Merge& merge) 
   const auto border = [&](Rank i) {
     return ranks.first + size / count * i + std::min(i, size % count);
   };
-  std::vector<std::optional<decltype(run(ranks))>> results(count);
+  std::vector<std::optional<std::decay_t<decltype(run(ranks))>>> results(count);
   deal_to_threads(count, threads, [&](Rank i) {
     results[i] = run(Ranks{border(i), border(i + 1)});
   });

@@ -1,4 +1,4 @@
-"""The subset_sum and search rows: their names, sizes and counters."""
+"""The rows of workloads, ranges, textbook loops and searches: their names, sizes and counters."""
 
 import json
 
@@ -11,12 +11,46 @@ def rows(bench_gray, family, sizes):
     return {(row["name"].split("/")[1], row["n"]): row for row in found}
 
 
-def test_every_subset_sum_method_runs_at_any_size(bench_gray):
-    found = rows(bench_gray, "subset_sum", "1,12")
-    methods = ["scratch", "xor", "ruler", "loopless", "for_each_flip", "simd", "openmp"]
-    assert set(found) == {(method, n) for method in methods for n in (1, 12)}
-    assert {method for (method, _), row in found.items() if "label" in row} == {"simd", "openmp"}
+METHODS = (
+    *("reflect", "xor", "ruler", "simd", "dfs", "loopless", "for_each_flip", "openmp"),
+    *("scratch", "binary", "simd_binary"),
+)
+
+
+@pytest.mark.parametrize("workload", ["permanent", "qubo", "weights", "subset_sum"])
+def test_every_method_runs_at_any_size_and_says_when_it_has_lanes(bench_gray, workload):
+    found = rows(bench_gray, workload, "1,12")
+    assert set(found) == {(method, n) for method in METHODS for n in (1, 12)}
+    labelled = {key for key, row in found.items() if "label" in row}
+    assert labelled == {("simd", 12), ("openmp", 12), ("simd_binary", 12)}
+    assert found["simd", 1]["lanes"] == 1 < found["simd", 12]["lanes"]
     assert found["openmp", 12]["name"].endswith("/real_time")
+
+
+def test_every_method_is_credited_with_the_terms_of_the_formula(bench_gray):
+    for (method, _), row in rows(bench_gray, "permanent", "12").items():
+        nanoseconds = row["real_time" if method == "openmp" else "cpu_time"]
+        assert row["items_per_second"] * nanoseconds == pytest.approx(2**11 * 1e9)
+
+
+def test_examples_are_the_instances_with_their_answers(bench_gray):
+    example = json.loads(bench_gray.output("--gray_examples=permanent", "--gray_n=2"))
+    (a, b), (c, d) = example["matrix"]
+    assert example["answer"] == [pytest.approx(a * d + b * c, rel=1e-15)]
+    refused = bench_gray("--gray_examples=determinant")
+    assert refused.returncode == 2
+    assert b"permanent" in refused.stderr
+
+
+def test_range_rows_run_at_any_size(bench_gray):
+    loops = ("for_each_flip", "unrolled", "plain")
+    assert set(rows(bench_gray, "range", "1,9")) == {(loop, n) for loop in loops for n in (1, 9)}
+
+
+def test_textbook_search_keeps_to_the_sizes_that_a_stack_holds(bench_gray):
+    found = {key for key in rows(bench_gray, "walk", "1,16,17") if key[0].startswith("textbook")}
+    loops = ("textbook_reflect", "textbook_ruler", "textbook_dfs")
+    assert found == {(loop, n) for loop in loops for n in (1, 16, 17)} - {("textbook_dfs", 17)}
 
 
 def test_search_rows_count_nodes_and_keep_to_their_limit(bench_gray):
