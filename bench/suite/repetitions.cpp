@@ -60,7 +60,10 @@ class Entry {
   void repetition(benchmark::State& state) {
     if (!std::exchange(verified_, true)) verify();
     if (failure_) return state.SkipWithError(failure_->c_str());
-    if (all_counters_) state.counters = {{"child_cpu_time", 0}, {"n", 0}, {"nodes", 0}, {"omp", 0}};
+    if (all_counters_) {
+      for (const char* name : {"child_cpu_time", "lanes", "n", "nodes", "omp"})
+        state.counters[name] = 0;
+    }
     try {
       const std::unique_ptr<Work> work = row_.start();
       time_whole(state, row_, *work);

@@ -25,8 +25,8 @@ class Qubo {
     gray::require_integers(q, -1e6, 1e6);  // so that no sum leaves 32 bits
     for (int i = 0; i < n_; ++i) {
       own_[i] = static_cast<Number>(q[i][i]);
-      for (int j = 0; j < n_; ++j)
-        pair_[i][j] = i == j ? 0 : static_cast<Number>(q[i][j] + q[j][i]);
+      for (int j = 0; j < i; ++j)
+        pair_[i][j] = pair_[j][i] = static_cast<Number>(q[i][j] + q[j][i]);
     }
   }
 
@@ -45,8 +45,13 @@ class Qubo {
 
     const auto start = [&](gray::Origin<V> from) {
       origin = from;
-      value = from.each([this](State x) { return value_at(x); });
-      for (int bit = 0; bit < n_; ++bit) gain[bit] = own_[bit] + from.sum(pair_[bit]);
+      const V x = from.each([](State state) { return static_cast<Number>(state); });
+      V twice = 0;  // each pair is met from both its ends
+      for (int bit = 0; bit < n_; ++bit) {
+        gain[bit] = own_[bit] + from.sum(pair_[bit]);
+        twice += (own_[bit] + gain[bit]) & -((x >> bit) & 1);
+      }
+      value = twice >> 1;
     };
     const auto flip = [&](int bit, bool on) {
       const Number sign = on ? 1 : -1;
@@ -93,8 +98,9 @@ class Qubo {
                             double x) -> void {
       if (value < best[0]) best = {value, x};
       for (std::size_t i = 0; i < open; ++i) {
-        for (std::size_t j = 0; j < i; ++j)
+        for (std::size_t j = 0; j < i; ++j) {
           costs[depth + 1][j] = costs[depth][j] + q[i][j] + q[j][i];
+        }
         self(self, i, depth + 1, value + costs[depth][i], x + static_cast<double>(State{1} << i));
       }
     };
@@ -103,16 +109,6 @@ class Qubo {
   }
 
  private:
-  Number value_at(State x) const {
-    Number value = 0;
-    while (x != 0) {
-      const int bit = std::countr_zero(x);
-      x &= x - 1;
-      value += own_[bit] + gray::Origin<Number>{x}.sum(pair_[bit]);
-    }
-    return value;
-  }
-
   int n_;
   Number own_[max_bits]{};             // Q[i][i]
   Number pair_[max_bits][max_bits]{};  // Q[i][j] + Q[j][i], and 0 on the diagonal

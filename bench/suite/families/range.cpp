@@ -120,7 +120,7 @@ Family range_family(const Settings& settings) {
       .ratios = {{"range/for_each_flip", "range/unrolled"}, {"range/for_each_flip", "range/plain"}},
   };
   for (const Loop& loop : loops) {
-    for (const Size& size : settings.sizes_or({{26}, {26}, {}})) {
+    for (const Size& size : settings.sizes_or({{26}, {26}, {20}})) {
       const Start start = starter<Summing>(&loop);
       const Rank states = state_count(size.n);
       family.rows.push_back({

@@ -160,12 +160,11 @@ template <class F, class Bit>
   }
 }
 
-// The flip that leads to a rank, counted in runs of 2^Low. It sets its bit unless the rank has the
-// next bit up.
-template <int Low = 0, class F>
+// The flip that leads to a rank. It sets its bit unless the rank has the next bit up.
+template <class F>
 [[gnu::always_inline]] constexpr bool flip_to(F& f, std::uint64_t rank) {
   const int bit = std::countr_zero(rank);
-  return flip(f, Low + bit, (rank >> bit & 2) == 0);
+  return flip(f, bit, (rank >> bit & 2) == 0);
 }
 
 // The 2^Bits - 1 flips of the low bits, as straight-line code. A mirrored run clears its top bit.
@@ -193,9 +192,11 @@ template <class F>
 template <int Bits, class F>
 [[gnu::always_inline]] constexpr bool flip_runs(F& f, std::uint64_t run, std::uint64_t last_run) {
   static_assert(Bits >= 0 && Bits <= 10);
-  while (flip_low<Bits>(f, run % 2 != 0)) {
-    if (run == last_run) return true;
-    if (!flip_to<Bits>(f, ++run)) break;
+  constexpr std::uint64_t size = std::uint64_t{1} << Bits;
+  for (std::uint64_t rank = run * size; flip_low<Bits>(f, (rank & size) != 0);) {
+    if (rank == last_run * size) return true;
+    rank += size;
+    if (!flip_to(f, rank)) break;
   }
   return false;
 }

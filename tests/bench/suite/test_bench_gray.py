@@ -277,8 +277,8 @@ def test_results_that_cannot_be_written_whole_are_an_error(bench_gray, tmp_path)
 
 
 def test_csv_has_a_column_for_every_counter(bench_gray):
-    rows = "--benchmark_filter=^(walk/xor|search/plain|subset_sum/openmp)/"
+    rows = "--benchmark_filter=-/file|/synced|store_ram"
     text = bench_gray.output(ONCE, "--gray_n=3", rows, "--benchmark_format=csv").decode()
     table = {row["name"]: row for row in csv.DictReader(text.splitlines())}
-    assert len(table) == 3
+    assert table["walk/xor/n:3"]["nodes"] == table["walk/xor/n:3"]["lanes"] == "0"
     assert int(table["search/plain/n:3"]["nodes"]) > 12

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "gray/core.hpp"
 #include "gray/error.hpp"
 #include "support.hpp"
 
@@ -72,6 +73,15 @@ TEST_P(Workloads, RefusesAMatrixThatIsRaggedOrTooLarge) {
 
 INSTANTIATE_TEST_SUITE_P(All, Workloads, testing::places_in<workloads>(),
                          testing::name_in<workloads>);
+
+TEST(Qubo, TakesTheLargestEntriesAtTheFullWidth) {
+  const Workload& qubo = find_named(workloads(), "qubo", "workload");
+  const auto instance = qubo.load(Matrix(max_bits, std::vector<double>(max_bits, -1e6)));
+  const Rank first = decode(~State{0}) / 1024 * 1024;
+  for (const Method::Id method : {Method::scratch, Method::for_each_flip, Method::simd}) {
+    EXPECT_EQ(instance->run(method, {first, first + 1024}, {}), (Answer{-1024e6, ~State{0}}));
+  }
+}
 
 TEST(Qubo, RefusesEntriesThatAreNoSmallIntegers) {
   const Workload& qubo = find_named(workloads(), "qubo", "workload");
