@@ -123,7 +123,9 @@ def _ranking(machine: Published, name: str) -> Iterator[str]:
 
 def _gains(machine: Published, family: str) -> Iterator[str]:
     """In the first run. A machine that was measured before the family existed adds nothing."""
-    columns = [each for each in _first_rankings(machine).values() if each.heat.family.name == family]
+    columns = [
+        each for each in _first_rankings(machine).values() if each.heat.family.name == family
+    ]
     if columns and (table := gains.table(columns[0].heat.family, columns)):
         yield table
         sizes = " or ".join(dict.fromkeys(ranking.size for ranking in columns))

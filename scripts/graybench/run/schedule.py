@@ -122,7 +122,9 @@ class Schedule:
             # Rows that share a sink take their turns in the same rounds, under the same load.
             for same_sink in sinks:
                 time = sum(each.weight * seconds_a_row for each in same_sink)
-                turns |= dict.fromkeys(same_sink, int(time / sum(map(costs.__getitem__, same_sink))))
+                turns |= dict.fromkeys(
+                    same_sink, int(time / sum(map(costs.__getitem__, same_sink)))
+                )
             return {e: max(0, max(turns[e], e.least_turns) - self._dealt[e]) for e in turns}
 
         low, high = 0.0, self._most_a_row
