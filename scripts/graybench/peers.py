@@ -67,7 +67,7 @@ def known(dimod_python: str) -> list[Peer]:
 
 def measure(peer: Peer, bench: Path, n: int, rounds: int, scratch: Path) -> dict[str, list[float]]:
     """Seconds in each round, for the peer under its name and for each of METHODS."""
-    command = [bench, f"--gray_examples={peer.workload}", f"--gray_n={n}"]
+    command: process.Command = [bench, f"--gray_examples={peer.workload}", f"--gray_n={n}"]
     example = json.loads(process.check(command, f"making a {peer.workload} instance"))
     script = scratch / f"{peer.name}_script"
     script.write_text(peer.script(example["matrix"]))
