@@ -37,7 +37,8 @@ std::vector<Rank> cuts_for(const Flips& flips, int n) {
 }
 
 Flips with_two_more_bits(Flips flips, int n) {
-  std::ranges::rotate(flips, std::ranges::find(flips, 0) + 1);  // bit 0 has flips to spare
+  // Bit 0 has flips to spare, so one of them goes last.
+  std::rotate(flips.begin(), std::ranges::find(flips, 0) + 1, flips.end());
   std::vector<Rank> cuts = cuts_for(flips, n);
   flips.pop_back();
 
@@ -79,8 +80,9 @@ Flips balanced_flips(int n) {
   }
   require_memory(state_count(n) + state_count(n) / 4, "a balanced code");
   Flips flips = n % 2 == 1 ? Flips{0, 0} : Flips{0, 1, 0, 1};
-  for (int bits = 2 - n % 2; bits < n; bits += 2)
+  for (int bits = 2 - n % 2; bits < n; bits += 2) {
     flips = with_two_more_bits(std::move(flips), bits);
+  }
   return flips;
 }
 

@@ -42,8 +42,8 @@ class ReflectedCycle final : public CycleText {
     const Rank skipped = (state_count(job.spelling.n) - length) / 2;
     if (skipped != 0) {
       const Rank end = std::min(job.ranks.end, length);
-      const Rank first_line =
-          job.spelling.format == Format::flips ? 1 : 0;  // the start has no flip
+      // The start has no flip.
+      const Rank first_line = job.spelling.format == Format::flips ? 1 : 0;
       const Rank first = std::min(std::max(job.ranks.first, first_line), end);
       stretch_.ranks = {skipped + first, skipped + end};
       stretch_.start ^= encode(static_cast<State>(skipped));
