@@ -7,6 +7,7 @@
 #include <bit>
 #include <charconv>
 #include <cstring>
+#include <type_traits>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "verify/clean_lines.cpp"
@@ -21,6 +22,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::size_t group_lines = 64;
 constexpr std::size_t longest_line = max_bits + 2;
+constexpr std::size_t fetch_distance = 4096;
 
 // A mapped file comes from main memory, and the processor's own prefetch stops at each page.
 HWY_INLINE void fetch(const char* text) { __builtin_prefetch(text, 0, 2); }
@@ -68,7 +70,9 @@ class Letters {
       if (line % 2 == 0) fetch(ahead + line * stride_);
       ones[line] = ones_in(text + line * stride_, faults);
     }
-    std::ranges::transform(ones, states, [this](State bits) { return state_of(bits); });
+    // A lambda here would be a call for each line: it cannot be inlined into another target's code.
+    for (std::size_t line = 0; line < group_lines; ++line) ones[line] = state_of(ones[line]);
+    std::ranges::copy(ones, states);
     for (std::size_t column = max_bits; column < stride_; ++column) {
       const char end = column + 1 == stride_ ? '\n' : '\r';
       for (std::size_t line = 0; line < group_lines; ++line) {
@@ -133,6 +137,36 @@ class Letters {
   std::size_t stride_;
 };
 
+using LineEnds = std::array<std::uint32_t, group_lines + 64>;  // with room to overshoot
+constexpr std::size_t most_digits = 10;
+constexpr std::size_t most_scanned = group_lines * (most_digits + 2);
+
+// Says whether a whole group of lines ends within `most_scanned` bytes.
+HWY_INLINE bool find_line_ends(const char* text, LineEnds& ends) {
+  const hn::CappedTag<std::uint8_t, 64> tag;
+  std::size_t found = 0;
+  for (std::size_t at = 0; at < most_scanned && found < group_lines; at += 64) {
+    fetch(text + at + fetch_distance);
+    std::uint64_t newlines = 0;
+    for (std::size_t part = 0; part < 64; part += hn::Lanes(tag)) {
+      const auto bytes = hn::LoadU(tag, reinterpret_cast<const std::uint8_t*>(text) + at + part);
+      std::uint64_t bits = 0;
+      hn::StoreMaskBits(tag, hn::Eq(bytes, hn::Set(tag, '\n')),
+                        reinterpret_cast<std::uint8_t*>(&bits));
+      newlines |= bits << part;
+    }
+    // Eight at a time, used or not, so that the branch is easy to predict.
+    const std::size_t count = std::popcount(newlines);
+    for (std::size_t first = 0; first < count; first += 8) {
+      for (std::size_t i = first; i < first + 8; ++i, newlines &= newlines - 1) {
+        ends[found + i] = at + std::countr_zero(newlines);
+      }
+    }
+    found += count;
+  }
+  return found >= group_lines;
+}
+
 class Numbers {
  public:
   explicit Numbers(State most, std::string_view model = {}) : stride_(model.size()), most_(most) {
@@ -150,7 +184,7 @@ class Numbers {
   }
 
   HWY_INLINE std::size_t width_at(const char* text, State& value) const {
-    const auto parsed = std::from_chars(text, text + 10, value);
+    const auto parsed = std::from_chars(text, text + most_digits, value);
     const bool padded = *text == '0' && parsed.ptr != text + 1;
     return parsed.ec == std::errc() && !padded && value <= most_ ? parsed.ptr - text : 0;
   }
@@ -159,7 +193,7 @@ class Numbers {
 
   bool read_group(const char* text, State* values, const char* ahead) const {
     for (std::size_t at = 0; at < group_lines * stride_; at += 64) fetch(ahead + at);
-    std::array<std::array<State, group_lines>, 3> words;
+    Words words;
     const std::size_t quads = (stride_ + 3) / 4;
     for (std::size_t quad = 0; quad < quads; ++quad) {
       const char* source = &text[4 * quad];
@@ -169,24 +203,67 @@ class Numbers {
         source += stride_;
       }
     }
+    Lanes least;
+    least.fill(least_);
+    return join(words, quads, least, values);
+  }
 
+  /// Reads a group whose lines differ in width, as they do where the top bits flip most, and says
+  /// how many bytes it has, or 0 if it is not clean. Each number is padded to twelve digits.
+  std::size_t read_ragged_group(std::string_view text, bool crlf, State* values) const {
+    static constexpr std::array<State, 1 + most_digits> least_of_width{
+        0, 0, 10, 100, 1000, 10'000, 100'000, 1'000'000, 10'000'000, 100'000'000, 1'000'000'000};
+    LineEnds ends;
+    if (text.size() < most_scanned + fetch_distance || !find_line_ends(text.data(), ends)) return 0;
+    Words words;
+    Lanes least;
+    std::size_t start = 0;
+    for (std::size_t line = 0; line < group_lines; start = ends[line++] + 1) {
+      std::size_t width = ends[line] - start;
+      if (crlf && width > 1 && text[ends[line] - 1] == '\r') --width;
+      if (width == 0 || width > most_digits) return 0;
+      const std::size_t in_front = std::max<std::size_t>(width, 8) - 8;
+      const std::uint64_t back = digits_at(&text[start + in_front]) << 8 * (8 + in_front - width);
+      words[0][line] = static_cast<State>(digits_at(&text[start]) << 8 * (4 - in_front));
+      words[1][line] = static_cast<State>(back);
+      words[2][line] = static_cast<State>(back >> 32);
+      least[line] = least_of_width[width];
+    }
+    Numbers padded(most_);  // its pattern is 0, as the digits are values already
+    padded.quads_.fill({.fixed = 0xF0F0F0F0, .shift = 0, .scale = 10'000, .limit = ~0U / 10'000});
+    return padded.join(words, words.size(), least, values) ? start : 0;
+  }
+
+ private:
+  using Tag = hn::CappedTag<State, group_lines>;
+  using Vec = hn::Vec<Tag>;
+  using Lanes = std::array<State, group_lines>;
+  using Words = std::array<Lanes, 3>;
+
+  // Eight bytes, in which each digit has become its value.
+  static HWY_INLINE std::uint64_t digits_at(const char* text) {
+    std::uint64_t bytes = 0;
+    std::memcpy(&bytes, text, sizeof bytes);
+    return bytes ^ 0x3030303030303030;
+  }
+
+  // Makes the numbers from their quads, and says whether all are well formed and in range.
+  HWY_INLINE bool join(const Words& words, std::size_t quads, const Lanes& least,
+                       State* values) const {
     const Tag tag;
+    const auto most = hn::Set(tag, most_);
     auto faults = hn::Zero(tag);
     for (std::size_t line = 0; line < group_lines; line += hn::Lanes(tag)) {
       auto number = hn::Zero(tag);
       for (std::size_t quad = 0; quad < quads; ++quad) {
         number = append(number, hn::LoadU(tag, &words[quad][line]), quads_[quad], faults);
       }
-      const auto in_range = hn::Min(hn::Max(number, hn::Set(tag, least_)), hn::Set(tag, most_));
-      faults = hn::Or(faults, hn::Xor(number, in_range));
+      const auto at_least = hn::Max(number, hn::LoadU(tag, &least[line]));
+      faults = hn::Or(faults, hn::Xor(at_least, hn::Min(number, most)));
       hn::StoreU(number, tag, &values[line]);
     }
     return hn::AllTrue(tag, hn::Eq(faults, hn::Zero(tag)));
   }
-
- private:
-  using Tag = hn::CappedTag<State, group_lines>;
-  using Vec = hn::Vec<Tag>;
 
   // Four bytes of a line.
   struct Quad {
@@ -226,11 +303,11 @@ class LineReader {
       : kind_(kind), crlf_(crlf), text_(text), values_(values) {}
 
   std::size_t read() {
-    do {
-      const char* const first = text_.data();
-      if (!read_singly(1)) break;
-      read_groups({first, text_.data()});
-    } while (room() >= group_lines && read_singly(group_lines - 1));
+    for (const char* model = text_.data(); read_singly(1); model = text_.data()) {
+      read_groups({model, text_.data()});
+      if (room() < group_lines) break;
+      if (!read_ragged_group() && !read_singly(group_lines - 1)) break;
+    }
     return count_;
   }
 
@@ -256,11 +333,21 @@ class LineReader {
     const std::size_t bytes = group_lines * model.size();
     while (room() >= group_lines && text_.size() >= bytes + longest_line &&
            text_[bytes - 1] == '\n') {
-      const std::size_t ahead = std::min<std::size_t>(4096, text_.size() - bytes);
+      const std::size_t ahead = std::min(fetch_distance, text_.size() - bytes);
       if (!group.read_group(text_.data(), &values_[count_], &text_[ahead])) return;
       text_.remove_prefix(bytes);
       count_ += group_lines;
     }
+  }
+
+  bool read_ragged_group() {
+    if constexpr (std::is_same_v<Kind, Numbers>) {
+      const std::size_t bytes = kind_.read_ragged_group(text_, crlf_, &values_[count_]);
+      text_.remove_prefix(bytes);
+      if (bytes != 0) count_ += group_lines;
+      return bytes != 0;
+    }
+    return false;
   }
 
   const Kind& kind_;

@@ -101,6 +101,34 @@ TEST(CleanLines, ReadsGroupsOfLinesAsFarAsTheyAreClean) {
   });
 }
 
+void check_ragged_group(int n, std::mt19937_64& random) {
+  const Spelling spelling{n, Format::dec};
+  const std::array<std::string, 8> slips{
+      std::to_string(state_count(n)), "4294967301", "10000000000", "00", "01", "", "1:", "1\r1"};
+  const std::size_t slip_line = random() % 300;
+  const bool crlf = random() % 2 == 0;
+  std::string text;
+  for (std::size_t line = 0; line < 300; ++line) {
+    const std::uint64_t value = (random() & state_mask(n)) >> random() % n;
+    text += line == slip_line ? slips[random() % slips.size()] : std::to_string(value);
+    const bool is_odd_one = random() % 200 == 0;
+    text += crlf != is_odd_one ? "\r\n" : "\n";
+  }
+  text.append(5000, '?');
+  std::string_view rest = text;
+  std::vector<State> values(400);
+  values.resize(CleanLines{spelling, spelling.zero(), true}.read(rest, values));
+  ASSERT_EQ(values.size(), slip_line) << text;
+  ASSERT_EQ(values, clean_values(text, spelling)) << text;
+}
+
+TEST(CleanLines, ReadsNumbersOfMixedWidthsAsFarAsTheyAreClean) {
+  std::mt19937_64 random(13);
+  on_each_target(true, [&random] {
+    for (int round = 0; round < 1024; ++round) check_ragged_group(1 + round % max_bits, random);
+  });
+}
+
 TEST(Verify, TakesEveryFormatStrictly) {
   for (const Format format : {Format::ox, Format::bits, Format::dec, Format::u32, Format::flips}) {
     for (const int n : {1, 2, 9, 17}) {
