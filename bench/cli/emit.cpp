@@ -52,8 +52,9 @@ Emission read_emission(const Arguments& arguments, Spelling spelling, Rank lengt
 std::unique_ptr<CycleText> read_code(const Arguments& arguments, const Emission& job, Rank length) {
   const std::string code = arguments.get("--code", "reflected");
   if (code == "reflected") return reflected_cycle(job, length);
-  if (code != "balanced")
+  if (code != "balanced") {
     throw Error("unknown code " + quote(code) + "; known: reflected, balanced");
+  }
   if (length != state_count(job.spelling.n)) {
     throw Error("a balanced code visits all 2^N states, so it takes no shorter --length");
   }
@@ -100,7 +101,7 @@ Exit run(const Arguments& arguments) {
 Command emit_command() {
   return {
       "emit",
-      "Write the reflected walk: 2^N + 1 lines, from all O back to all O",
+      "Write the reflected walk, a shorter cycle or a balanced one, from all O back to all O",
       {bits_parameter,
        {"--length", "Write a cycle of only this many states, an even number", "M"},
        {"--code",

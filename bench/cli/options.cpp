@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <algorithm>
+
 #include "gray/error.hpp"
 #include "gray/file.hpp"
 #include "gray/verify.hpp"
@@ -61,9 +63,7 @@ Rules read_rules(const Arguments& arguments, Spelling spelling, bool any_start) 
   } else if (arguments.has("--forbid-column")) {
     throw Error("there is no --forbid list to take a column from");
   }
-  if (any_start) {
-    for (const State state : rules.forbidden) rules.start += state == rules.start ? 1 : 0;
-  }
+  while (any_start && std::ranges::binary_search(rules.forbidden, rules.start)) ++rules.start;
   require_consistent(rules, spelling);
   return rules;
 }
