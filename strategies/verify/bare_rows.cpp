@@ -51,9 +51,11 @@ void refuse_other_layouts(Rows rows, const Subject& subject) {
            missteps_in(entries, subject.spelling) == 0;
   };
   const Words first = words_in(rows.front().text);
-  const bool may_be_n = first.size() == 1 && first.front() == std::to_string(subject.spelling.n);
-  if (may_be_n && is_walk(entries_in(rows.subspan(1)))) {
-    refuse(rows.front(), "may be N, and not a state; start it with #");
+  const auto is_size = [&subject](std::string_view word) {
+    return word == std::to_string(subject.spelling.n) || word == std::to_string(*subject.length);
+  };
+  if (std::ranges::all_of(first, is_size) && is_walk(entries_in(rows.subspan(1)))) {
+    refuse(rows.front(), "may be N or the length, and not a state; start it with #");
   }
   if (rows.size() < 2 || first.size() < 2) return;
 
@@ -66,8 +68,7 @@ void refuse_other_layouts(Rows rows, const Subject& subject) {
   }
   if (is_walk(unlabelled)) refuse(rows.front(), "may begin with an address; leave those out");
   Words downwards;
-  for (const Words& column : columns)
-    downwards.insert(downwards.end(), column.begin(), column.end());
+  for (const Words& column : columns) std::ranges::copy(column, std::back_inserter(downwards));
   if (is_walk(downwards)) {
     refuse(rows.front(),
            "may be the top of a walk that runs down columns; put one state on each line");
@@ -81,11 +82,10 @@ void require_plain_walk(Rows rows, bool whole, const Subject& subject) {
   refuse_other_layouts(rows, subject);
   if (is_like_a_walk(entries, subject.spelling) || !holds_several(rows.front())) return;
 
+  const std::string_view start = rows.front().text.substr(0, longest_word);
   const std::size_t groups =
-      std::ranges::count_if(rows.front().text.substr(0, longest_word),
-                            [](char c) { return c == '(' || c == '[' || c == '{'; });
-  const bool nested =
-      groups > 2 && words_in(rows.front().text.substr(0, longest_word)).size() > groups + 1;
+      std::ranges::count_if(start, [](char c) { return c == '(' || c == '[' || c == '{'; });
+  const bool nested = groups > 2 && words_in(start).size() > groups + 1;
   const bool doubled = whole && entries.size() >= 2 * *subject.length && rows.size() > 1;
   if (nested || doubled) {
     refuse(rows.front(),
@@ -132,6 +132,14 @@ void refuse_binary(const Words& entries, std::uint64_t line, const Subject& subj
   if (std::ranges::all_of(entries, is_binary) && !holds_bits(entries) &&
       missteps_in(entries, subject.spelling) != 0) {
     throw BadText(line, "the entries seem to be binary; give --format bits");
+  }
+}
+
+void refuse_lone_index(const Line& title, Rows rows) {
+  const Words entries = entries_in(rows);
+  const bool is_named = std::ranges::any_of(words_in(title.text), names_an_index);
+  if (is_named && entries.size() > 3 && entries.size() == rows.size() && counts_up(entries)) {
+    refuse(title, "has only an index below it, and no states; if it is a title, start it with #");
   }
 }
 

@@ -15,6 +15,9 @@ void require_states_alone(Rows rows, bool whole, const Subject& subject);
 /// Throws BadText if what is about to be read as decimal numbers seems to be binary.
 void refuse_binary(const Words& entries, std::uint64_t line, const Subject& subject);
 
+/// Below a walk's title: throws BadText if it names an index, and nothing but that index follows.
+void refuse_lone_index(const Line& title, Rows rows);
+
 /// Below a list's header of one name: refuses a column that is an index, and rows that hold more.
 void check_lone_column(const Line& header, Rows rows);
 

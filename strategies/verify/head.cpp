@@ -68,7 +68,11 @@ class HeadReader {
       return true;
     }
     if (const std::string_view label = label_of(rows(), subject_); !label.empty()) {
+      // "Bits [2, 1, 0]" closes its list, and yet the rows below it hold states.
+      const bool may_go_on = line.text.ends_with(']') && line.text.find('[') == label.size() &&
+                             subject_.values_among(entries_in(rows().subspan(1))) > 1;
       pass_as_title(label);
+      head_.titles.back().may_go_on = may_go_on;
       return !subject_.is_list() && !rows().empty() && rows().front().number != line.number;
     }
     if (tables && is_header_here()) {
@@ -116,12 +120,11 @@ class HeadReader {
   bool read_counted_rows() {
     const std::string_view row = rows().front().text;
     const std::size_t first = row.find_first_not_of(' ');
-    if (!row.substr(first).starts_with("[1] ") || row.find('[', first + 1) != row.npos)
-      return false;
-    if (!subject_.is_list() && missteps_in(entries_in(rows()), subject_.spelling) == 0)
-      return false;
-    head_.counted = true;
-    return true;
+    const bool has_count =
+        row.substr(first).starts_with("[1] ") && row.find('[', first + 1) == std::string_view::npos;
+    head_.counted = has_count &&
+                    (subject_.is_list() || missteps_in(entries_in(rows()), subject_.spelling) != 0);
+    return head_.counted;
   }
 
   // NumPy writes its header as a comment, and "#,state" only looks like one. But a comment is what
@@ -150,6 +153,9 @@ class HeadReader {
     if (subject_.column || is_table(rows(), sample_.whole, subject_)) {
       read_table(Table(std::nullopt, rows()));
       return;
+    }
+    if (!head_.titles.empty() && !subject_.is_list() && !is_at_a_walk()) {
+      refuse_lone_index({head_.titles.back().line, head_.titles.back().text}, rows());
     }
     require_states_alone(rows(), sample_.whole, subject_);
     head_.one_a_line = rows().size() > 1 && entries_in(rows()).size() == rows().size();

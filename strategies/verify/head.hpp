@@ -8,6 +8,7 @@ namespace gray {
 struct Title {
   std::uint64_t line;
   std::string text;
+  bool may_go_on = false;  ///< Whether what was read as states after it may be more of the title.
 };
 
 struct Head {

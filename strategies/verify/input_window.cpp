@@ -56,8 +56,9 @@ std::optional<std::string_view> InputWindow::map_more(std::size_t kept) {
       mmap(nullptr, size, PROT_READ, MAP_SHARED, input_.fd, static_cast<off_t>(begin));
   if (start == MAP_FAILED) return std::nullopt;
   mapping_ = Mapping(static_cast<char*>(start), Unmap{size});
-  if (lseek(input_.fd, static_cast<off_t>(end), SEEK_SET) < 0)
+  if (lseek(input_.fd, static_cast<off_t>(end), SEEK_SET) < 0) {
     throw_errno("cannot read", input_.name);
+  }
   return std::string_view(mapping_.get() + (first - begin), mapping_.get() + size);
 }
 

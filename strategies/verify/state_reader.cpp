@@ -66,8 +66,7 @@ std::uint64_t StateReader::line_of(std::size_t index) const {
   return stretch.line + (index - stretch.index);
 }
 
-// Letters are never anything but states. Numbers may be hexadecimal, or part of "1,024" or "8
-// rows".
+// Letters are always states. Numbers may be hexadecimal, or part of "1,024" or "8 rows".
 void StateReader::require_certainty(std::uint64_t line) {
   if (strict_ || subject_.spelling.has_letters() || subject_.spelling.format == Format::u32) return;
   try {

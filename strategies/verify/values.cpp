@@ -76,6 +76,9 @@ std::string_view hint_for(std::string_view word, Spelling spelling) {
   if (consists_of(word, "0123456789")) {
     return spelling.format == Format::flips ? "; bits count from 0, and flips need separators" : "";
   }
+  if (consists_of(word, "0123456789.eE+") && word.find('+') != std::string_view::npos) {
+    return "; save numbers in full, without an exponent";
+  }
   return consists_of(word, "0123456789abcdefABCDEF") ? "; write 0x before hexadecimal numbers" : "";
 }
 

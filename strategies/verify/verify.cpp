@@ -64,6 +64,7 @@ class Examiner {
     }
     const auto reason = checker_.finish();
     if (!reason) return std::nullopt;
+    ran_out_ = checker_.taken() < checker_.length();
     const bool fails_to_close = inquiry_.shape.cyclic && checker_.taken() == checker_.length();
     return WrongEntry(fails_to_close ? line : line + 1, *reason);
   }
@@ -93,7 +94,10 @@ class Examiner {
       const Words words = words_in(title.text);
       const auto is_start = [this](auto word) { return value_of(word, spelling_) == rules_.start; };
       const bool has_start = checker_.taken() == 0 && std::ranges::any_of(words, is_start);
-      if (!any_entry_ || has_start || subject_.values_among(words) > 3) {
+      // A lost state would show only at the end, and a lost flip anywhere.
+      const bool may_lack_one = ran_out_ || spelling_.format == Format::flips;
+      const std::size_t harmless = may_lack_one ? 0 : 3;
+      if (!any_entry_ || has_start || title.may_go_on || subject_.values_among(words) > harmless) {
         throw BadText(
             title.line,
             fmt::format("{} may be a title or a part of the walk; check --format, start a "
@@ -124,7 +128,8 @@ class Examiner {
   std::optional<StateReader> reader_;
   FlipTally tally_;
   bool any_entry_ = false;
-  State state_;  // the rest is for flips, which are turned into states
+  bool ran_out_ = false;  // the input ended before the walk had all its states
+  State state_;           // the rest is for flips, which are turned into states
   State flipped_bits_ = 0;
   std::vector<State> states_;
 };

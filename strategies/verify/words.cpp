@@ -37,6 +37,12 @@ bool continues_a_literal(std::string_view word, std::string_view rest) {
   return is_number(word) && "bBdDhH"sv.find(rest[1]) != std::string_view::npos;
 }
 
+// Whether the quote there has a partner in its line. Without one it hides no comment.
+bool quote_closes_at(std::string_view text) {
+  const std::size_t end = text.find_first_of("\"\r\n", 1);
+  return end != std::string_view::npos && text[end] == '"';
+}
+
 }  // namespace
 
 std::size_t separator_at(std::string_view text) {
@@ -67,7 +73,7 @@ std::string_view row_at(std::string_view text) {
   for (char before = ' '; size < text.size(); before = text[size++]) {
     const std::string_view rest = text.substr(size);
     if (rest.front() == '\r' || rest.front() == '\n') break;
-    if (rest.front() == '"') quoted = !quoted;
+    if (rest.front() == '"') quoted = !quoted && quote_closes_at(rest);
     const bool in_address = before == ':' && rest.starts_with("//");
     const bool opens_block = rest.starts_with("/*") && !is_alphanumeric(before);
     if (!quoted && !in_address && (opens_block || comment_at(rest))) break;

@@ -171,6 +171,14 @@ def test_a_lone_column_may_be_named(verify):
         ("2'b000 2'b001 2'b011 2'b010 2'b110", "bits", 1, "2'b110"),
         ("0 1 /* 3 2\n6 7 5 4", "dec", 1, "no */"),
         ("n,code\n", "dec", 1, "title"),
+        ("3 8\n0 1 3 2 6 7 5 4\n", "dec", 1, "may be N or the length"),
+        (rows("{i},", "step,code\n")(GRAY, 3)[0], "dec", 1, "only an index"),
+        (rows("{j}", "step\n")(GRAY, 3)[0], "flips", 1, "only an index"),
+        ("Output: 0\n1\n0\n2\n0\n1\n", "flips", 1, "may be a title"),
+        ("Output: 0\n1\n0\n2\n0\n1\n0\n2\n", "flips --start XXX --end XOO", 1, "may be a title"),
+        ("Output: 2\n6\n7\n5\n4\n0\n1\n3\n", "dec --start any", 1, "may be a title"),
+        ("Bits [2, 1, 0]\n0 1 3 2 6 7 5 4\n", "dec", 1, "may be a title"),
+        (rows("{s:.18e}")(GRAY, 3)[0], "dec", 1, "without an exponent"),
     ],
 )
 def test_what_is_not_understood_is_not_called_invalid(verify, text, form, line, cause):
@@ -204,6 +212,14 @@ def test_numbers_written_in_another_way_are_not_called_invalid(verify, spell, ca
 )
 def test_a_walk_stays_a_walk_whatever_its_title_looks_like(verify, title):
     assert verify(title + "\n0,1\n3,2\n6,7\n5,4\n", "--format dec").returncode == 0
+
+
+def test_a_quote_that_its_line_does_not_close_hides_no_comment(verify):
+    assert verify('"0 # the start\n1 3 2 6 7 5 4"\n', "--format dec").returncode == 0
+
+
+def test_a_count_in_binary_is_invalid_under_any_title_but_an_index(verify):
+    assert verify(rows("{i}", "code\n")(GRAY, 3)[0], "--format dec").returncode == 1
 
 
 @pytest.mark.parametrize("text", ["0 0\n1 1\n", "step,code\n1,0\n2,1\n", "code,step\n0,1\n1,2\n"])
