@@ -141,6 +141,14 @@ def test_a_result_called_ranking_is_not_overwritten(tmp_path, capsys):
     assert path.read_text() == before
 
 
+def test_a_ranking_among_the_results_is_passed_over(drawn, tmp_path, capsys):
+    results, ranking = write_run(tmp_path / "a.json", timed("walk/xor/n:30", 9)), "ranking.json"
+    assert graybench("plot", drawn / ranking, results, "--out", tmp_path) == 0
+    assert "ranking.json: passed over" in capsys.readouterr().err
+    assert graybench("plot", drawn / ranking, "--out", tmp_path) == 2
+    assert "draw the results.json beside it" in capsys.readouterr().err
+
+
 def new_family(**changes):
     job = {"key": "knit", "title": "Knit a <scarf>", "rows": "knit/{contestant}/n:{n}"}
     job |= {"ceiling": "limit/wool", "billing": "headline", "n": 0, "threads": 1}

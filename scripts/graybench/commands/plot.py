@@ -1,12 +1,14 @@
 """`plot RESULT.json... --out DIR`: charts, a report and a summary from stored results."""
 
 import argparse
+import sys
 from pathlib import Path
 
 from graybench import arguments
-from graybench.errors import Exit
-from graybench.loader import load
-from graybench.report import publish
+from graybench.errors import Exit, UserError
+from graybench.loader import parse, read_json
+from graybench.report import publish, ranking
+from graybench.tables import printable
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -21,5 +23,16 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def execute(args: argparse.Namespace) -> Exit:
-    publish.announce([load(path) for path in args.results], args.out)
+    files = []
+    for path in args.results:
+        document = read_json(path)
+        if ranking.is_one(document):  # as `*.json` takes it along
+            print(
+                printable(f"{path}: passed over, as it is a ranking and not a run"), file=sys.stderr
+            )
+        else:
+            files.append(parse(document, path))
+    if not files:
+        raise UserError("a ranking holds no times; draw the results.json beside it")
+    publish.announce(files, args.out)
     return Exit.OK

@@ -10,6 +10,10 @@ FILE_NAME = "ranking.json"
 FORMAT_VERSION = 1
 
 
+def is_one(document: object) -> bool:
+    return isinstance(document, dict) and "jobs" in document and "benchmarks" not in document
+
+
 def render(run: Run) -> str:
     return document([job(rank(run, heat)) for heat in run.heats])
 
