@@ -18,16 +18,24 @@ CLI::Option* add(CLI::App& app, const Parameter& parameter) {
   return app.add_option(names)->type_name(parameter.value);
 }
 
+std::string footer(const std::vector<std::string>& examples) {
+  std::string text = "Exit status: 0 done or valid, 1 the answer is no, 2 error, 3 undecided.\n";
+  text += "\nExamples:";
+  for (const std::string& example : examples) text += "\n  " + example;
+  return text;
+}
+
 }  // namespace
 
 Exit run_command(std::span<const Command> commands, int argc, const char* const* argv) {
   CLI::App app("Walks all 2^N bit patterns, one flip at a time.", "gray");
   app.set_version_flag("--version", "gray " GRAY_VERSION);
-  app.footer("Exit status: 0 done or valid, 1 the answer is no, 2 error, 3 undecided.");
+  app.footer(footer({"gray emit 20 | gray verify 20", "gray solve --help"}));
   app.require_subcommand(1);
   std::map<const Parameter*, CLI::Option*> options;
   for (const Command& command : commands) {
     CLI::App* const sub = app.add_subcommand(command.name, command.summary);
+    sub->footer(footer(command.examples));
     for (const Parameter& parameter : command.parameters) {
       options[&parameter] = add(*sub, parameter)->description(parameter.help);
     }

@@ -40,6 +40,7 @@ struct Command {
   std::string summary;
   std::vector<Parameter> parameters;
   Exit (*run)(const Arguments& arguments);
+  std::vector<std::string> examples;  ///< Whole lines for a shell, with which its help ends.
 };
 
 /// Runs the command that the words name. Throws on bad usage.

@@ -24,6 +24,7 @@ Command count_command() {
       "Count the closed walks from all O, by search",
       {{"N", "Bits in a state, from 1 to 5"}, {"--open", "Count walks that need not close"}},
       run,
+      {"gray count 4", "gray count 4 --open"},
   };
 }
 

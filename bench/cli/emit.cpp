@@ -122,6 +122,8 @@ Command emit_command() {
        output_option,
        {"--verbose", "Say on stderr which methods were chosen"}},
       run,
+      {"gray emit 3", "gray emit 20 --format dec --open -o walk.txt",
+       "gray emit 9 --length 360 --format bits", "gray emit 8 --code balanced"},
   };
 }
 

@@ -55,6 +55,7 @@ Command list_command() {
       {{"[KIND]",
         "strategies, encoders, writers, targets, or decimals: the encoders of --format dec"}},
       run,
+      {"gray list", "gray list targets"},
   };
 }
 

@@ -62,6 +62,7 @@ Command rank_command() {
        state_format_option,
        order_option},
       rank,
+      {"gray rank XOOXO", "gray rank 18 --format dec"},
   };
 }
 
@@ -74,6 +75,7 @@ Command unrank_command() {
        state_format_option,
        order_option},
       unrank,
+      {"gray unrank 5 28", "gray unrank 64 18446744073709551615 --format bits"},
   };
 }
 

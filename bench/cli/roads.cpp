@@ -63,6 +63,7 @@ Command roads_command() {
       {{"--totals", "Instead, print the total road length of three labellings of an N x N grid",
         "N"}},
       run,
+      {"gray roads --totals 32"},
   };
 }
 

@@ -19,7 +19,13 @@ Exit run(const Arguments& arguments) {
 }  // namespace
 
 Command rocks_command() {
-  return {"rocks", "The Rock Game: read N, from 1 to 15, and write a closed walk", {}, run};
+  return {
+      "rocks",
+      "The Rock Game: read N, from 1 to 15, and write a closed walk",
+      {},
+      run,
+      {"echo 3 | gray rocks"},
+  };
 }
 
 }  // namespace gray::cli

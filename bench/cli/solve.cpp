@@ -84,6 +84,8 @@ Command solve_command() {
        {"--time-limit", "Give up the search after this long; 60 by default", "SECONDS"},
        output_option},
       run,
+      {"gray solve 4 --start OOOX --end XXXX",
+       "echo 3 7 > avoid.txt; gray solve 4 --format dec --forbid avoid.txt"},
   };
 }
 

@@ -90,6 +90,9 @@ Command verify_command() {
        {"--stats", "Give the flips and the shortest run of each bit"},
        {"--strict", "Take only the exact form that `gray emit` writes"}},
       run,
+      {"gray emit 20 | gray verify 20",
+       "echo '[2,6,7,5,4,0,1,3]' | gray verify 3 --format dec --cyclic --start any",
+       "gray emit 8 --code balanced | gray verify 8 --stats"},
   };
 }
 

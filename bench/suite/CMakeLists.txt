@@ -46,6 +46,7 @@ add_library(gray_suite STATIC
   row.cpp
   stores.cpp
   suite.cpp
+  terminal.cpp
   textbook.cpp
   turns.cpp
   vmsplice_reuse.cpp

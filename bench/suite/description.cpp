@@ -45,10 +45,10 @@ std::string json(const Ratio& ratio) {
 
 std::string json(const Family& family) {
   return fmt::format(R"({{"name":{:?},"title":{:?},"lead":{:?},"unit":{:?},"chart":{:?},)"
-                     R"("jobs":{},"contestants":{},"curves":{},"ratios":{}}})",
+                     R"("jobs":{},"contestants":{},"usual":{:?},"curves":{},"ratios":{}}})",
                      family.name, family.title, family.lead, family.unit,
                      family.chart.empty() ? family.name : family.chart, json_list(family.jobs),
-                     json_list(family.contestants), json_list(family.curves),
+                     json_list(family.contestants), family.usual, json_list(family.curves),
                      json_list(family.ratios));
 }
 

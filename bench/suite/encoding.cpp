@@ -32,8 +32,8 @@ std::vector<State> states_of(int n) {
 std::string expected_text(Spelling spelling, std::span<const State> states) {
   std::string text;
   text.reserve(states.size() * spelling.line_bytes());
-  for (auto each = states.rbegin(); each != states.rend(); ++each) {
-    State rest = *each;
+  for (std::size_t line = states.size(); line-- > 0;) {
+    State rest = states[line];
     text += '\n';
     if (spelling.has_letters()) {
       for (int bit = 0; bit < spelling.n; ++bit) text += "OX"[rest >> bit & 1];

@@ -92,6 +92,7 @@ struct Family {
   std::string chart{};  ///< The file for its rankings, which families may share. By default `name`.
   std::vector<Job> jobs{};
   std::vector<Contestant> contestants{};
+  std::string usual{};  ///< The contestant that people usually write, to set the winner against.
   std::vector<Curve> curves{};
   std::vector<Ratio> ratios{};
   std::vector<Program> programs{};  ///< What its rows run in processes of their own.

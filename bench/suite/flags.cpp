@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -27,6 +28,10 @@ void print_help() {
       "           [--gray_examples=NAME] print the matrices that a workload's rows time\n"
       "and the flags of Google Benchmark:\n");
   benchmark::PrintDefaultHelp();
+  fmt::print(
+      "\nExamples:\n"
+      "  bench_gray --benchmark_filter='^walk/.*/n:20$'\n"
+      "  bench_gray --gray_n=18 --benchmark_filter=^qubo/ --benchmark_out=run.json\n");
 }
 
 std::optional<std::string> value_of(std::string_view word, std::string_view flag) {
@@ -101,6 +106,8 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
   lists_only_ = means_true(library_flag(words, "list_tests").value_or("false"));
   format_ = library_flag(words, "format").value_or("console");
   out_format_ = library_flag(words, "out_format").value_or("json");
+  const bool wants_counters = means_true(library_flag(words, "counters_tabular").value_or("false"));
+  prints_to_terminal_ = format_ == "console" && !wants_counters && isatty(STDOUT_FILENO) == 1;
 
   std::string out_flag = "--benchmark_out=";  // the last one counts
   if (const std::string out = library_flag(words, "out").value_or("");
@@ -116,8 +123,9 @@ Flags::Flags(std::span<char*> words, Settings& settings) {
                                       [](std::string_view word) { return word == "--help"; });
   auto count = static_cast<int>(passed.size());
   benchmark::Initialize(&count, passed.data(), wants_help ? print_help : reject_bad_value);
-  if (count > 1)
+  if (count > 1) {
     throw Error(fmt::format("cannot use the argument {}; see --help", quote(passed[1])));
+  }
 }
 
 void Flags::save_results() {

@@ -20,6 +20,7 @@ class Flags {
   const std::optional<std::string>& examples() const { return examples_; }
   bool writes_csv() const { return format_ == "csv" || out_format_ == "csv"; }
   bool prints_json() const { return format_ == "json"; }
+  bool prints_to_terminal() const { return prints_to_terminal_; }
   bool saves_json() const { return out_ && out_format_ == "json"; }
 
   /// Puts the results at --benchmark_out, if that was given. Google Benchmark would empty the file
@@ -31,6 +32,7 @@ class Flags {
   File results_;
   bool lists_only_ = false;
   bool describes_ = false;
+  bool prints_to_terminal_ = false;
   std::optional<std::string> turns_;
   std::optional<std::string> program_;
   std::optional<std::string> examples_;

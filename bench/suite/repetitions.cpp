@@ -8,6 +8,7 @@
 
 #include "gray/error.hpp"
 #include "suite/description.hpp"
+#include "suite/terminal.hpp"
 
 namespace gray::suite {
 namespace {
@@ -167,7 +168,9 @@ bool run_repetitions(std::span<const Family> families, Flags& flags) {
   for (Entry& entry : entries) entry.register_with_library(flags.writes_csv());
   DescribingReporter reporter(families);
   if (flags.prints_json()) reporter.describe();
-  benchmark::RunSpecifiedBenchmarks(nullptr, flags.saves_json() ? &reporter : nullptr);
+  TerminalReporter terminal;
+  benchmark::RunSpecifiedBenchmarks(flags.prints_to_terminal() ? &terminal : nullptr,
+                                    flags.saves_json() ? &reporter : nullptr);
 
   if (!std::cout.flush()) throw Error("cannot write to standard output");
   if (flags.lists_only()) return true;

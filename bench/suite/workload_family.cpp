@@ -152,6 +152,7 @@ Family workload_family(const Workload& workload, const Settings& settings) {
           "walk, and show what that order is worth.",
       .unit = "states",
       .jobs = {{name, std::string(workload.title), name + "/{contestant}/n:{n}"}},
+      .usual = "ruler",
       .ratios = {ratio("for_each_flip", "ruler"), ratio("for_each_flip", "binary"),
                  ratio("simd", "for_each_flip"), ratio("simd", "simd_binary"),
                  ratio("openmp", "simd")},

@@ -22,7 +22,7 @@ static_assert(place_of_open(RowShape::open_bits - 1) == newline - 1);
 RowShape::RowShape(Spelling spelling, Rank lines)
     : spelling_(spelling),
       lines_(lines),
-      first_open_(std::countr_zero(lines) - 1),
+      first_open_(std::countr_zero(static_cast<State>(lines)) - 1),
       fixed_mask_(~(state_mask(open_bits) << first_open_)),
       key_((lines << 16 | spelling.n << 8 | static_cast<int>(spelling.order)) << max_bits) {
   for (State half = 0; half <= half_mask; ++half) {

@@ -101,7 +101,8 @@ std::optional<Fault> Checker::add(std::span<const State> states) {
     if (i == states.size()) break;
     if (taken_ == 0 && shape_.any_start) rules_.start = states[i];
     if (auto reason = objection(states[i])) return Fault{i, std::move(*reason)};
-    if (taken_ == 1 && (states[i] ^ previous_) >> spelling_.n / 2 != 0) mirror_bitmap();
+    const bool flips_upper_half = (states[i] ^ previous_) > state_mask(spelling_.n / 2);
+    if (taken_ == 1 && flips_upper_half) mirror_bitmap();
     mark(states[i]);
     previous_ = states[i];
     ++taken_;

@@ -18,6 +18,15 @@ std::string_view fastest_for(const Destination& to, const WriterOptions& options
   return "write";
 }
 
+const WriterKind& writer_named(std::string_view name) {
+  std::string known = "auto";
+  for (const WriterKind& kind : writers()) {
+    if (kind.name == name) return kind;
+    known += fmt::format(", {}", kind.name);
+  }
+  throw Error(fmt::format("unknown writer '{}'; known: {}", name, known));
+}
+
 }  // namespace
 
 OpenWriter open_writer(const WriterKind& kind, const Destination& to,
@@ -32,12 +41,7 @@ OpenWriter open_writer(const WriterKind& kind, const Destination& to,
 }
 
 OpenWriter open_writer(std::string_view name, const Destination& to, const WriterOptions& options) {
-  if (name != "auto") {
-    std::vector<WriterKind> known{{"auto", ""}};  // so that the message lists it too
-    known.insert(known.end(), writers().begin(), writers().end());
-    find_named(known, name, "writer");
-    return open_writer(find_named(writers(), name, "writer"), to, options);
-  }
+  if (name != "auto") return open_writer(writer_named(name), to, options);
   try {
     return open_writer(fastest_for(to, options), to, options);
   } catch (const Unavailable&) {

@@ -12,6 +12,7 @@ Family decimal_family(const Settings& settings) {
       .jobs = {{"decimal", "Turn states into decimal", "decimal/{contestant}/n:{n}",
                 "limit/store_l1", Billing::headline, 30}},
       .contestants = contestants_from(settings.decimal_encoders),
+      .usual = "snprintf",
       .ratios = {{"decimal/fused", "decimal/to_chars", /*also_at_worst=*/true},
                  {"decimal/lut", "decimal/to_chars"}},
   };

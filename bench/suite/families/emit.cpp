@@ -62,6 +62,7 @@ Family emit_family(const Settings& settings) {
           "Strategy, encoder and the default writer together, as gray emit --threads 1 runs "
           "them. /dev/null never reads its bytes, so there only making them counts.",
       .contestants = contestants_from(settings.strategies),
+      .usual = "xor",
       .ratios = {{"emit/fused/null", "limit/store_l2"}, {"emit/fused/file", "limit/file"}},
   };
   for (const Outlet::Kind kind : outlet_kinds) {

@@ -13,6 +13,7 @@ Family encode_family(const Settings& settings) {
       .jobs = {{"encode", "Turn states into text", "encode/{contestant}/n:{n}", "limit/store_l1",
                 Billing::overview, 30}},
       .contestants = contestants_from(settings.encoders),
+      .usual = "per_char",
       .curves = {{"widths",
                   "Encoders at each width",
                   Curve::Kind::rate_by_size,

@@ -79,6 +79,7 @@ Family parallel_family(const Settings& settings) {
       .unit = "states",
       .chart = "ranking",
       .contestants = contestants_from(settings.strategies),
+      .usual = "xor",
       .curves = {{"threads", "Thread scaling", Curve::Kind::gain_by_threads, "OpenMP threads", {}}},
       .ratios = {{"parallel/simd/omp:2", "parallel/simd/omp:1"},
                  {"parallel/simd/omp:2", "limit/store_l1/omp:2"}},

@@ -196,6 +196,7 @@ Family print_family(const Settings& settings) {
       .lead =
           "The whole loop as a person writes it, formatting included, in a fresh process: the "
           "Rock Game's letters, and decimal numbers.",
+      .usual = "printf",
   };
   for (const Method& method : methods) {
     family.contestants.push_back(

@@ -57,6 +57,7 @@ Family search_family(const Settings& settings) {
                       {"symmetry",
                        "prunes, and visits one of the n! walks that renaming bits gives"},
                       {"openmp", "symmetry, on every thread"}},
+      .usual = "plain",
   };
   for (const SearchMethod& method : search_methods()) {
     const int most = method.symmetric ? max_count_bits : 4;  // n=5 takes minutes without symmetry

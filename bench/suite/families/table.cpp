@@ -131,6 +131,7 @@ Family table_family(const Settings& settings) {
                 .ceiling = "limit/store_ram",
                 .ceiling_from = least_uncached_bits}},
       .contestants = contestants_from(settings.strategies),
+      .usual = "xor",
       .ratios = {{"table/simd", "limit/store_ram"}},
   };
   for (std::size_t i = 0; i < settings.strategies.size(); ++i) {

@@ -92,6 +92,7 @@ Family walk_family(const Settings& settings) {
       .chart = "ranking",
       .jobs = {{"walk", "Walk every state", "walk/{contestant}/n:{n}", "limit/store_l1",
                 Billing::overview}},
+      .usual = "xor",
       .curves = {{"walk",
                   "Time per state, from tiny walks to the largest",
                   Curve::Kind::time_by_size,

@@ -177,6 +177,7 @@ Family write_family(const Settings& settings) {
           "unsafe corrupts data behind some readers, and gets no place.",
       .chart = "writers",
       .contestants = contestants_from(settings.writers),
+      .usual = "stdio",
       .curves =
           {{"buffers", "Writers by buffer size", Curve::Kind::rate_by_buffer, "buffer size", {}}},
       .ratios = {{"write/vmsplice/pipe/block", "write/write/pipe/block"},

@@ -42,8 +42,8 @@ Obstacle Search::run() {
 Obstacle Search::begin() {
   if (!constraints_.apply_rules()) {
     return fmt::format(
-        "states with no neighbour to spare force flips that strand {}, overuse it or close a loop "
-        "through it too soon",
+        "a state with no neighbour to spare must use all its flips, and those flips leave no way "
+        "through {}",
         maze_.spell(constraints_.conflict()));
   }
   for (const auto& change : constraints_.changes()) cover_.obey(change);

@@ -1,5 +1,6 @@
 """bench_gray: its names, its JSON, and that nothing wrong passes. No test depends on a timing."""
 
+import contextlib
 import csv
 import json
 import os
@@ -282,3 +283,21 @@ def test_csv_has_a_column_for_every_counter(bench_gray):
     table = {row["name"]: row for row in csv.DictReader(text.splitlines())}
     assert table["walk/xor/n:3"]["nodes"] == table["walk/xor/n:3"]["lanes"] == "0"
     assert int(table["search/plain/n:3"]["nodes"]) > 12
+
+
+def test_on_a_terminal_rows_fit_and_the_ranking_is_pointed_to(bench_gray):
+    screen, terminal = os.openpty()
+    rows = "--benchmark_filter=^(walk/xor/|search/plain|write/vmsplice_reuse/pipe/block)"
+    bench_gray.output(ONCE, "--gray_n=3", rows, "--benchmark_repetitions=2", stdout=terminal)
+    os.close(terminal)
+    text = b""
+    with contextlib.suppress(OSError):  # which is how a terminal ends
+        while chunk := os.read(screen, 4096):
+            text += chunk
+    os.close(screen)
+    lines = text.decode().splitlines()
+    assert max(map(len, lines)) <= 80
+    assert re.fullmatch(r"walk/xor/n:3 +[\d.]+ [mun]?s +[\d.]+ [kMG]?B/s", lines[1])
+    assert any(re.fullmatch(r"search/plain/n:3_cv +[\d.]+ % *", line) for line in lines)
+    assert b"UNSAFE" in text
+    assert "scripts/run" in lines[-1]
