@@ -1,7 +1,6 @@
 // Nothing here is unrolled or tuned. Each loop hands its states, one by one, to an Output.
 #include "suite/textbook.hpp"
 
-#include <algorithm>
 #include <bit>
 #include <vector>
 
@@ -40,7 +39,8 @@ void reflect(int bits, State& state, Output& out) {
 void walk_by_reflection(int n, Ranks ranks, Sink& sink) {
   Output out(n, sink);
   for (Rank rank = ranks.first; rank != ranks.end;) {
-    const int bits = std::min(std::countr_zero(rank | std::bit_floor(ranks.end - rank)), n);
+    int bits = n;
+    while (rank % state_count(bits) != 0 || state_count(bits) > ranks.end - rank) --bits;
     State state = encode(static_cast<State>(rank));
     reflect(bits, state, out);
     rank += state_count(bits);

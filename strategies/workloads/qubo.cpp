@@ -45,13 +45,8 @@ class Qubo {
 
     const auto start = [&](gray::Origin<V> from) {
       origin = from;
-      const V x = from.each([](State state) { return static_cast<Number>(state); });
-      V twice = 0;  // each pair is met from both its ends
-      for (int bit = 0; bit < n_; ++bit) {
-        gain[bit] = own_[bit] + from.sum(pair_[bit]);
-        twice += (own_[bit] + gain[bit]) & -((x >> bit) & 1);
-      }
-      value = twice >> 1;
+      for (int bit = 0; bit < n_; ++bit) gain[bit] = own_[bit] + from.sum(pair_[bit]);
+      value = value_at(from);
     };
     const auto flip = [&](int bit, bool on) {
       const Number sign = on ? 1 : -1;
@@ -109,6 +104,23 @@ class Qubo {
   }
 
  private:
+  template <class V>
+  V value_at(gray::Origin<V> from) const {
+    Number shared = 0;
+    for (State rest = from.first; rest != 0;) {
+      const int bit = std::countr_zero(rest);
+      rest &= rest - 1;
+      shared += own_[bit] + gray::Origin<Number>{rest}.sum(pair_[bit]);
+    }
+    const V x = from.each([](State state) { return static_cast<Number>(state); });
+    V twice = 0;  // a pair of a lane's own bits is met from both its ends
+    for (int bit = from.lane_bit; bit < from.lane_bit + gray::Origin<V>::lane_bits; ++bit) {
+      const Number alone = own_[bit] + from.shared().sum(pair_[bit]);
+      twice += (2 * alone + from.own().sum(pair_[bit])) * ((x >> bit) & 1);
+    }
+    return shared + (twice >> 1);
+  }
+
   int n_;
   Number own_[max_bits]{};             // Q[i][i]
   Number pair_[max_bits][max_bits]{};  // Q[i][j] + Q[j][i], and 0 on the diagonal

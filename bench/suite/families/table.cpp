@@ -144,7 +144,7 @@ Family table_family(const Settings& settings) {
     family.contestants.push_back(other);
     // These two would take seconds at n=30 to say what n=26 does.
     const bool slow = strategy.name == "dfs" || strategy.name == "loopless";
-    const Sizes sizes{{12, 20, 26, 30}, slow ? std::vector{26} : std::vector{26, 30}, {24}};
+    const Sizes sizes{{12, 20, 26, 30}, slow ? std::vector{26} : std::vector{26, 30}, {26}};
     for (const Size& size : settings.sizes_or(sizes)) {
       family.rows.push_back(table_row(settings, strategy, own.name, Stores::own, size));
       if (!misses_caches(size.n)) continue;
