@@ -4,7 +4,6 @@ A subcommand is a module in graybench.commands with `configure(parser)` and `exe
 Only the chosen one is imported, so that the gate does not wait for matplotlib.
 """
 
-import argparse
 import importlib
 import io
 import signal
@@ -12,7 +11,9 @@ import sys
 import traceback
 from collections.abc import Sequence
 
+from graybench import __version__
 from graybench.errors import Exit, UserError
+from graybench.examples import Parser
 
 COMMANDS = {
     "run": "measure the shoot-out, draw it and print the ranking",
@@ -27,17 +28,22 @@ COMMANDS = {
 }
 
 
-def main(argv: Sequence[str] | None = None) -> int:
-    words = list(sys.argv[1:] if argv is None else argv)
-    parser = argparse.ArgumentParser(prog="graybench")
+def parser_for(words: Sequence[str]) -> Parser:
+    parser = Parser(prog="graybench", epilog="In a checkout, scripts/COMMAND starts each of these.")
+    parser.add_argument("--version", action="version", version=f"graybench {__version__}")
     subparsers = parser.add_subparsers(required=True, dest="command")
     for name, summary in COMMANDS.items():
         subparser = subparsers.add_parser(name, help=summary, description=summary)
-        if words[:1] == [name]:
+        if name in words[:1]:
             module = importlib.import_module(f"graybench.commands.{name}")
             module.configure(subparser)
             subparser.set_defaults(execute=module.execute)
-    args = parser.parse_args(words)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    args = parser_for(words).parse_args(words)
 
     # UTF-8, like the files: a name that the locale cannot spell must not cost the report.
     if isinstance(sys.stdout, io.TextIOWrapper):

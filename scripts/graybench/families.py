@@ -18,6 +18,7 @@ from graybench.undescribed import description_for
 
 BYTES = "B"
 UNSAFE = "unsafe"
+REFERENCE = "reference"
 _PARTS = {
     "{contestant}": r"(?P<contestant>[^/]+)",
     "{n}": r"(?P<n>\d{1,2})",
@@ -87,6 +88,7 @@ class Family:
     chart: str
     jobs: Sequence[Job]
     contestants: Mapping[str, Contestant]
+    usual: str
     curves: Sequence[Curve]
     ratios: Sequence[Pair]
 
@@ -199,6 +201,7 @@ def _family(record: Any) -> Family:
         _file_name(record["chart"]),
         [_job(each) for each in record["jobs"]],
         {each.name: each for each in contestants},
+        str(record.get("usual", "")),
         [_curve(each) for each in record["curves"]],
         [Pair(str(r["top"]), str(r["bottom"]), bool(r["also_at_worst"])) for r in record["ratios"]],
     )

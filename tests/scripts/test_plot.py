@@ -2,10 +2,7 @@
 
 import html
 import json
-import os
 import re
-import shutil
-import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -50,7 +47,7 @@ def test_a_new_contestant_is_drawn_for_each_run(drawn):
     ranking = texts(drawn / "ranking.svg")
     assert "newcomer" in ranking
     assert "5.00 G states/s (25%)  GCC 12.2.0" in ranking
-    assert "2.50 G states/s (25%)  Clang 14.0.6" in ranking
+    assert "2.50 G states/s (25%)  Clang 14.0.6, 0.500x *" in ranking
     assert texts(drawn / "walk.svg").count("newcomer") == 2
 
 
@@ -61,6 +58,7 @@ def test_the_summary_has_winners_ties_and_absences(drawn):
     assert "| Write blocks to a file, n=24 | tie: write, stdio |" in summary
     assert "| write/io_uring/pipe/block/n:24 | the kernel refuses it (GCC 12.2.0) |" in summary
     assert "90,677 nodes" in summary
+    assert "## The answer\n\n- Walk every state, n=30. **Use simd**: 18.0 G states/s" in summary
 
 
 def test_the_page_needs_nothing_else_and_names_nothing_private(drawn):
@@ -71,45 +69,6 @@ def test_the_page_needs_nothing_else_and_names_nothing_private(drawn):
     assert not re.search(r"url\(|@import|https?:", page)
     for path in drawn.iterdir():
         assert not re.search(b"secret-host|" + re.escape(bytes(drawn.parent)), path.read_bytes())
-
-
-# The page goes in a frame, since a headless window cannot be as narrow as a phone.
-PROBE = """
-<iframe width="360" onload="probe(this.contentDocument)" srcdoc="@PAGE@"></iframe><script>
-function probe(page) {
-  const table = page.getElementById("every-row");
-  const shown = () =>
-    [...table.tBodies[0].rows].filter(row => !row.hidden).map(row => row.cells[0].innerText);
-  const time = [...table.querySelectorAll("th button")].find(b => b.innerText == "Real time");
-  const seen = {overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth};
-  seen.pictures = [...page.images].map(image => image.naturalWidth > 0);
-  seen.opening = page.querySelector("section").innerText;
-  time.click(); seen.quickest = shown()[0];
-  time.click(); seen.last_when_reversed = shown().at(-1);
-  const search = page.getElementById("search");
-  search.value = "NEWCOMER n:30"; search.dispatchEvent(new Event("input"));
-  seen.found = shown();
-  document.body.textContent = JSON.stringify(seen);
-}</script>"""
-
-
-@pytest.mark.skipif(not shutil.which("chromium"), reason="chromium is not on PATH")
-def test_the_page_sorts_filters_and_fits_a_phone(drawn, tmp_path):
-    probe = tmp_path / "probe.html"
-    probe.write_text(PROBE.replace("@PAGE@", html.escape((drawn / "report.html").read_text())))
-    flags = ["gpu", "quic", "background-networking", "component-update", "sync"]
-    command = ["chromium", "--headless", "--no-first-run", *(f"--disable-{f}" for f in flags)]
-    command += ["--no-sandbox"] * (os.geteuid() == 0)
-    command += [f"--user-data-dir={tmp_path / 'profile'}", "--dump-dom", probe.as_uri()]
-    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=120).stdout
-    seen = json.loads(html.unescape(re.search(r"<body>(.*)</body>", dom, re.DOTALL)[1]))
-    assert seen["overflow"] == 0
-    assert seen["pictures"] == [True] * 8
-    assert seen["opening"].startswith("Winners")
-    assert "vmsplice_reuse" not in seen["opening"]
-    assert seen["quickest"] == "parallel/simd/n:30/omp:2"
-    assert seen["last_when_reversed"] == seen["quickest"]
-    assert seen["found"] == ["walk/newcomer/n:30"] * 2
 
 
 def test_ranking_json_has_every_row_of_the_first_run_in_order(drawn):

@@ -146,7 +146,8 @@ class Lines:
 
     @property
     def _legend_columns(self) -> int:
-        return 3 if max(len(line.label) for line in self.lines) <= 18 else 1
+        longest = max(len(line.label) for line in [*self.lines, *filter(None, [self.bound])])
+        return 2 if longest <= 18 else 1  # so that it fits a phone
 
     def draw(self, axes: Axes) -> None:
         for line in self.lines:
@@ -233,7 +234,7 @@ def is_wide(panel: Panel) -> bool:
 
 def lone_figure(panel: Panel) -> Figure:
     """One panel, as narrow as it can be, for a page that sets panels out itself."""
-    figure = style.new_figure(9 if is_wide(panel) else 5.2, panel.height)
+    figure = style.new_figure(9 if is_wide(panel) else 4.1, panel.height)
     _draw(panel, figure.add_subplot())
     return figure
 

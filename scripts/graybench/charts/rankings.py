@@ -7,7 +7,7 @@ from dataclasses import replace
 from graybench.charts.colours import colour
 from graybench.charts.panels import Bar, Bars, Chart, shortened
 from graybench.families import BYTES, Billing
-from graybench.shootout import wording
+from graybench.shootout import across, wording
 from graybench.shootout.jobs import Contest, Ranking, Standing
 
 OVERVIEW = "overview"
@@ -41,14 +41,18 @@ def _panel(contest: Contest, labelled: bool, brief: bool = False) -> Bars:
     first = contest.rankings[0]
     relative = all(ranking.nears_ceiling for ranking in contest.rankings)
     groups: dict[str, tuple[str, list[Bar]]] = {}
+    scale = 1 / first.ceiling.value if relative and first.ceiling else 1  # one for all runs
     for index, ranking in enumerate(contest.rankings):
-        scale = 1 / ranking.ceiling.value if relative and ranking.ceiling else 1
         for standing in ranking.standings:
             row = standing.row
             text = _figures(ranking, standing, brief)
+            if labelled:
+                text += f"  {shortened(ranking.run.label)}"
+            if change := across.change(contest, ranking, standing):
+                text += f", {change}"
             bar = Bar(
                 standing.rate.scaled(scale),
-                f"{text}  {shortened(ranking.run.label)}" if labelled else text,
+                text,
                 colour(row.contestant),
                 pale=index % 2 == 1,
                 hatched=row.unsafe,
@@ -59,8 +63,8 @@ def _panel(contest: Contest, labelled: bool, brief: bool = False) -> Bars:
 
     title = contest.heading
     if relative:
-        names = " or ".join(dict.fromkeys(ranking.ceiling_name for ranking in contest.rankings))
-        return Bars(title, list(groups.values()), f"share of {names}", "{:.0%}".format, ceiling=1)
+        axis = f"share of {first.ceiling_name}" + f" in {shortened(first.run.label)}" * labelled
+        return Bars(title, list(groups.values()), axis, "{:.0%}".format, ceiling=1)
     unit = BYTES if first.unit == BYTES else ""
     axis = f"{'bytes' if unit else first.unit or 'answers'} per second"
     return Bars(title, list(groups.values()), axis, lambda tick: wording.tick(tick, unit))

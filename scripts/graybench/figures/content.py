@@ -10,6 +10,7 @@ from urllib.parse import quote
 from graybench import process
 from graybench.charts import rankings
 from graybench.errors import UserError
+from graybench.families import Billing
 from graybench.figures import gains, grid
 from graybench.loader import load
 from graybench.report import publish, tabulate, text
@@ -103,6 +104,12 @@ def _headline(machine: Published, page: Path) -> Iterator[str]:
     yield f"{_caption([run])}{noise} [Every ranking, with intervals]({summary})."
 
 
+def _answer(machine: Published, _: Path) -> Iterator[str]:
+    """For the jobs of the overview."""
+    every = _first_rankings(machine).values()
+    yield text.answers([each for each in every if each.heat.billing is Billing.OVERVIEW])
+
+
 def _chart(machine: Published, page: Path) -> Iterator[str]:
     if chart := rankings.overview(contests(machine.runs[:1])):
         yield f"![{chart.title}]({machine.link(f'{chart.stem}.svg', page)})"
@@ -172,6 +179,7 @@ def _results(machine: Published, page: Path) -> Iterator[str]:
 
 _REGIONS: dict[str, Callable[[Published, Path], Iterator[str]]] = {
     "headline": _headline,
+    "answer": _answer,
     "chart": _chart,
     "ratios": _ratios,
     "writer-ranking": _writer_ranking,

@@ -15,11 +15,21 @@ from graybench.charts.panels import Chart, is_wide, lone_figure
 from graybench.families import BYTES, Contestant, Family
 from graybench.report import tabulate, text
 from graybench.results import Benchmark
-from graybench.shootout import wording
-from graybench.shootout.jobs import Contest, Ranking, headlines, rank
-from graybench.shootout.runs import NOISY_SCATTER, NOISY_SHARE, Run
+from graybench.shootout import across, wording
+from graybench.shootout.answer import Answer, answer
+from graybench.shootout.jobs import Contest, headlines, rank
+from graybench.shootout.runs import NOISY_SCATTER, NOISY_SHARE, Run, known_targets
 from graybench.stats import Interval, centre
 from graybench.tables import duration, printable
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """A job's part of the opening: each run's answer, and the names that are new to the reader."""
+
+    contest: Contest
+    answers: Sequence[Answer]
+    glossary: Sequence[Contestant]
 
 
 @dataclass(frozen=True)
@@ -56,6 +66,8 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
     )
     environment.globals.update(
         wording=wording,
+        across=across,
+        known_targets=known_targets,
         colour=colour,
         duration=duration,
         method=text.method,
@@ -65,7 +77,8 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
     return environment.get_template("report.html.j2").render(
         runs=runs,
         contests=contests,
-        headlines=headlines(contests),
+        verdicts=list(_verdicts(contests)),
+        terms=text.TERMS,
         sections=list(_sections(contests, charts)),
         other_charts=list(generic.charts(runs)),
         ratios=tabulate.speed_ratios(runs),
@@ -91,10 +104,20 @@ def _pictures(chart: Chart) -> list[tuple[str, bool, str]]:
     ]
 
 
-def _full_width(ranking: Ranking) -> float:
-    """The rate at the right edge of a ranking's bars."""
-    ceiling = ranking.ceiling.value if ranking.ceiling and ranking.nears_ceiling else 0
-    return max(ceiling, *(standing.rate.high for standing in ranking.standings))
+def _full_width(contest: Contest) -> float:
+    """The rate at the right edge of a job's bars, which is the same for every run."""
+    rankings = contest.rankings
+    ceilings = [each.ceiling.value for each in rankings if each.ceiling and each.nears_ceiling]
+    return max(ceilings + [standing.rate.high for each in rankings for standing in each.standings])
+
+
+def _verdicts(contests: Sequence[Contest]) -> Iterator[Verdict]:
+    explained: set[Contestant] = set()
+    for contest in headlines(contests):
+        answers = [answer(ranking) for ranking in contest.rankings]
+        named = dict.fromkeys(each.row.entry.contestant for one in answers for each in one.named)
+        yield Verdict(contest, answers, [c for c in named if c.summary and c not in explained])
+        explained.update(named)
 
 
 def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[Section]:

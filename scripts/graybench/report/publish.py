@@ -10,6 +10,7 @@ from graybench.errors import UserError
 from graybench.files import write_atomically
 from graybench.report import page, ranking, text
 from graybench.results import Results
+from graybench.shootout import across
 from graybench.shootout.jobs import Contest, contests
 from graybench.shootout.runs import Run, runs_of
 
@@ -46,7 +47,9 @@ def write(runs: Sequence[Run], out: Path) -> None:
     drawn = charts(runs, jobs)
     files: dict[str, str | bytes] = {}
     for chart in drawn:
-        figure = chart.figure(_footer(runs[:1] if chart.stem == rankings.OVERVIEW else runs))
+        shown = runs[:1] if chart.stem == rankings.OVERVIEW else runs
+        paired = shown[1:] and any(chart.stem == job.heat.family.chart for job in jobs)
+        figure = chart.figure(_footer(shown) + (f" {across.MEANING}" if paired else ""))
         for image_format in _FORMATS:
             files[f"{chart.stem}.{image_format}"] = style.render(figure, image_format)
             figure.set_layout_engine("none")  # laying out is half the cost, and is done

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from graybench.shootout import wording
-from graybench.shootout.jobs import Contest, Ranking, Standing, headlines
+from graybench.shootout import across, wording
+from graybench.shootout.jobs import Contest, Ranking, Standing, main_rankings
 from graybench.shootout.ratios import ratios
 from graybench.shootout.runs import Run
 from graybench.stats import Interval, centre
@@ -27,9 +27,8 @@ class Table:
 
 
 def winners(contests: Sequence[Contest], run: Run, intervals: bool = True) -> Table:
-    own = headlines([contest for contest in contests if contest.of(run)])
     rows = []
-    for ranking in filter(None, (contest.of(run) for contest in own)):
+    for ranking in main_rankings(contests, run):
         figures = ["", ""]
         if ranking.winners:
             best = ranking.winners[0]
@@ -37,8 +36,9 @@ def winners(contests: Sequence[Contest], run: Run, intervals: bool = True) -> Ta
             spread = wording.share_range(best.share) if intervals or rough else ""
             rate = _rate(best.rate, ranking.unit, intervals)
             figures = [rate, wording.bracketed(wording.share(best.share), spread)]
-        job = f"{ranking.title}, {ranking.size}"
-        rows.append([job, wording.winners(ranking), *figures, wording.resolution(ranking)])
+        rows.append(
+            [ranking.heading, wording.winners(ranking), *figures, wording.resolution(ranking)]
+        )
     header = ["Job", "Winner", "Rate", "Share of ceiling", "Resolution"]
     return _without_empty_columns(header, rows, first_figure=2)
 
@@ -59,11 +59,16 @@ def _rate(rate: Interval, unit: str, interval: bool = True) -> str:
     return wording.bracketed(text, wording.rate_range(rate, unit) if interval else "")
 
 
-def _cells(ranking: Ranking, standing: Standing | None) -> list[str]:
+def _cells(contest: Contest, ranking: Ranking, standing: Standing | None) -> list[str]:
     if not standing:
-        return [""] * 4
-    rate, share = _rate(standing.rate, ranking.unit), wording.share(standing.share)
-    return [rate, share, wording.effort(standing), wording.place(ranking, standing)]
+        return [""] * 5
+    return [
+        _rate(standing.rate, ranking.unit),
+        str(across.change(contest, ranking, standing) or ""),
+        wording.share(standing.share),
+        wording.effort(standing),
+        wording.place(ranking, standing),
+    ]
 
 
 def standings(contest: Contest, labelled: bool) -> Table:
@@ -75,16 +80,16 @@ def standings(contest: Contest, labelled: bool) -> Table:
             names.setdefault(wording.contestant(standing), wording.name(standing))
         first = "Rate" if ranking.unit else "Time"
         header += [f"{ranking.run.label}, {ranking.size}" if labelled else first]
-        header += ["Share", "Work", "Place"]
+        header += [f"Over {contest.rankings[0].run.label}", "Share", "Work", "Place"]
     rows = [[name] for name in names.values()]
     ceiling = next((each.ceiling_name for each in contest.rankings if each.ceiling), "")
     footers = [[f"ceiling: {ceiling}"], ["resolution, by the control"]]
     for ranking in contest.rankings:
         found = {wording.contestant(standing): standing for standing in ranking.standings}
         for contestant, row in zip(names, rows, strict=True):
-            row += _cells(ranking, found.get(contestant))
-        footers[0] += [_rate(ranking.ceiling, ranking.unit) if ranking.ceiling else "", "", "", ""]
-        footers[1] += [wording.resolution(ranking), "", "", ""]
+            row += _cells(contest, ranking, found.get(contestant))
+        footers[0] += [_rate(ranking.ceiling, ranking.unit) if ranking.ceiling else "", *[""] * 4]
+        footers[1] += [wording.resolution(ranking), *[""] * 4]
     rows += [footer for footer in footers if any(footer[1:])]
     return _without_empty_columns(header, rows, first_figure=1)
 

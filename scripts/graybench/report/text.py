@@ -1,17 +1,24 @@
 """The results as text: Markdown for a repository or a pull request, and the terminal's ranking."""
 
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from graybench.report import tabulate
-from graybench.shootout.jobs import Contest, headlines
+from graybench.shootout import across
+from graybench.shootout.answer import answer
+from graybench.shootout.jobs import Contest, Ranking, headlines, main_rankings
 from graybench.shootout.runs import Run
-from graybench.tables import escape_markdown
+from graybench.tables import escape_markdown, printable
 
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
+_TERMINAL_WIDTH = 100
+TERMS = (
+    "A ceiling is a row that only stores or writes constant bytes, and so shows what the hardware "
+    "allows. The resolution is how far apart the run may have put one row entered twice."
+)
 _READING = (
     "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot "
-    "tell apart share a place. The resolution is how far apart it may have put one row "
-    "entered twice."
+    "tell apart share a place."
 )
 
 
@@ -26,6 +33,9 @@ def summary(runs: Sequence[Run], contests: Sequence[Contest], charts: Mapping[st
 def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> Iterator[str]:
     """Blocks of Markdown, under headings of the given depth."""
     if contests:
+        first = contests[0].rankings[0].run
+        yield from (f"{hashes} The answer", answers(main_rankings(contests, first)))
+        yield f"{TERMS} Measured on {escape_markdown(first.description)}."
         yield from (f"{hashes} Winners", _READING)
     for run in runs:
         label = f"**{escape_markdown(run.label)}:** " if runs[1:] else ""
@@ -39,6 +49,8 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
         yield from (f"{hashes} Speed ratios", table.markdown())
     if contests:
         yield f"{hashes} Rankings"
+        if runs[1:]:
+            yield escape_markdown(across.MEANING)
     for contest in contests:
         yield f"{hashes}# {escape_markdown(contest.heading)}"
         yield tabulate.standings(contest, labelled=len(runs) > 1).markdown()
@@ -49,6 +61,16 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
         rows = [[", ".join(names), reason] for reason, names in absent.items()]
         yield tabulate.Table(["Rows", "Reason"], rows).markdown()
     yield from (f"{hashes} Machine", tabulate.machines(runs).markdown())
+
+
+def answers(rankings: Sequence[Ranking]) -> str:
+    """A Markdown list, with a sentence for each."""
+    items = []
+    for ranking in rankings:
+        found = answer(ranking)
+        job, advice, grounds = map(escape_markdown, (ranking.heading, found.advice, found.grounds))
+        items.append(f"- {job}. **{advice}**{grounds}")
+    return "\n".join(items)
 
 
 def method(run: Run) -> str:
@@ -74,7 +96,7 @@ def absences(runs: Sequence[Run]) -> dict[str, list[str]]:
 
 
 def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
-    """The main rankings in full, and last, where the eye falls, the winners."""
+    """The main rankings in full, and last, where the eye falls, the answers."""
     blocks = [
         f"{contest.heading}\n{tabulate.standings(contest, len(runs) > 1).terminal()}"
         for contest in headlines(contests)
@@ -83,7 +105,9 @@ def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
         blocks.append(table.terminal())
     for run in runs:
         lines = [f"{run.label}: {run.description}" if runs[1:] else run.description]
-        if (table := tabulate.winners(contests, run, intervals=False)).rows:
-            lines += [table.terminal(), method(run)]
+        for ranking in main_rankings(contests, run):
+            line = printable(f"{ranking.heading}. {answer(ranking).sentence}")
+            lines.append(textwrap.fill(line, _TERMINAL_WIDTH, subsequent_indent="    "))
+        lines += [method(run)] if run.rows else []
         blocks.append("\n".join(lines + run.cautions))
     return "\n\n".join(blocks)

@@ -70,6 +70,10 @@ class Ranking:
         threads = self.heat.job.threads
         return f"n={self.heat.n}" + (f", {threads} threads" if threads > 1 else "")
 
+    @property
+    def heading(self) -> str:
+        return f"{self.title}, {self.size}"
+
 
 @dataclass(frozen=True)
 class Contest:
@@ -103,6 +107,11 @@ def contests(runs: Sequence[Run]) -> list[Contest]:
 def headlines(every: Sequence[Contest]) -> Sequence[Contest]:
     """The main jobs; all of them, where a filter has left no main one."""
     return [each for each in every if each.heat.billing >= Billing.HEADLINE] or every
+
+
+def main_rankings(every: Sequence[Contest], run: Run) -> list[Ranking]:
+    own = headlines([contest for contest in every if contest.of(run)])
+    return [ranking for contest in own if (ranking := contest.of(run))]
 
 
 def rank(run: Run, heat: Heat) -> Ranking:

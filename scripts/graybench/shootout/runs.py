@@ -77,7 +77,7 @@ class Run:
         parts = [
             printable(machine.cpu),
             counted(machine.cpus, "CPU") if machine.cpus else "",
-            self.context("gray_simd_target"),
+            known_targets(self.context("gray_simd_target")),
             _compiler(self.results),
         ]
         return ", ".join(filter(None, parts)) or "unknown machine"
@@ -95,6 +95,7 @@ class Run:
             "Repetitions": str(max(row.repetitions for row in self.results.measured) or ""),
             "Disturbed slices": "" if self.disturbed is None else f"{self.disturbed:.0%}",
         }
+        facts["SIMD target"] = known_targets(facts["SIMD target"])
         facts["Commit"] = re.sub(r"^([0-9a-f]{12})[0-9a-f]+", r"\1", facts["Commit"])
         return {title: value for title, value in facts.items() if value}
 
@@ -162,6 +163,11 @@ def curves_of(runs: Sequence[Run], kinds: Container[str]) -> list[Curve]:
         known = by_file.get(curve.file, curve)
         by_file[curve.file] = replace(known, jobs=list(dict.fromkeys([*known.jobs, *curve.jobs])))
     return [curve for curve in by_file.values() if curve.kind in kinds]
+
+
+def known_targets(text: str) -> str:
+    """With Highway's names for AVX-512 replaced by the one that readers know."""
+    return re.sub(r"\bAVX3(_\w+)?", "AVX-512", text)
 
 
 def counted(number: int, noun: str) -> str:

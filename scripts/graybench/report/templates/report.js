@@ -1,16 +1,22 @@
-// Sorting and filtering. Without this script the page still shows everything.
+// Sorting, filtering and opening. Without this script everything can still be read.
+
+// Cells with no figure go last. Rates of different units are kept apart.
 function sortBy(table, header) {
   const ascending = header.getAttribute("aria-sort") !== "ascending";
   for (const other of table.querySelectorAll("th")) other.removeAttribute("aria-sort");
   header.setAttribute("aria-sort", ascending ? "ascending" : "descending");
 
-  const compare = (a, b) =>
+  const text = (cell) => cell.textContent.trim();
+  const byBlank = (a, b) => (text(a) === "") - (text(b) === "");
+  const byUnit = (a, b) => (a.dataset.unit ?? "").localeCompare(b.dataset.unit ?? "");
+  const byValue = (a, b) =>
     "value" in a.dataset
       ? a.dataset.value - b.dataset.value
-      : a.textContent.trim().localeCompare(b.textContent.trim(), "en", { numeric: true });
+      : text(a).localeCompare(text(b), "en", { numeric: true });
+  const compare = (a, b) => byBlank(a, b) || byUnit(a, b) || byValue(a, b) * (ascending ? 1 : -1);
   const column = header.cellIndex;
   const rows = [...table.tBodies[0].rows];
-  rows.sort((a, b) => compare(a.cells[column], b.cells[column]) * (ascending ? 1 : -1));
+  rows.sort((a, b) => compare(a.cells[column], b.cells[column]));
   table.tBodies[0].append(...rows);
 }
 
@@ -22,11 +28,31 @@ for (const header of document.querySelectorAll(".sortable th")) {
 }
 
 const search = document.getElementById("search");
-search.hidden = false;
-search.addEventListener("input", () => {
+
+function filter() {
   const words = search.value.toLowerCase().split(/\s+/);
-  for (const row of document.getElementById("every-row").tBodies[0].rows) {
-    const name = row.cells[0].textContent.toLowerCase();
-    row.hidden = !words.every((word) => name.includes(word));
+  const rows = [...document.getElementById("every-row").tBodies[0].rows];
+  for (const row of rows) {
+    const cells = [...row.querySelectorAll("td:not(.number)")];
+    const text = cells.map((cell) => cell.textContent).join(" ").toLowerCase();
+    row.hidden = !words.every((word) => text.includes(word));
   }
-});
+  const shown = rows.filter((row) => !row.hidden).length;
+  document.getElementById("found").textContent =
+    shown === 0 ? `No row matches \u201c${search.value}\u201d.` : `${shown} of ${rows.length} rows`;
+}
+
+search.hidden = false;
+search.addEventListener("input", filter);
+// After Back, a browser puts the box's text back just after this event, and sends no other.
+window.addEventListener("pageshow", () => setTimeout(filter));
+
+function openTarget(hash) {
+  const fold = document.getElementById(decodeURIComponent(hash.slice(1)))?.closest("details");
+  if (fold) fold.open = true;
+}
+
+for (const link of document.querySelectorAll("a[href^='#']")) {
+  link.addEventListener("click", () => openTarget(link.hash));
+}
+openTarget(location.hash);
