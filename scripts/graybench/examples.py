@@ -24,7 +24,7 @@ EXAMPLES = (
 
 
 class Parser(argparse.ArgumentParser):
-    """Its subcommands are of this class too, and each shows the examples that begin with its name."""
+    """Its subcommands are of this class too. Each shows the examples that begin with its name."""
 
     def format_help(self) -> str:
         own = [f"  {line}\n" for line in EXAMPLES if f"{line} ".startswith(f"{self.prog} ")]

@@ -11,7 +11,7 @@ _CPU_DRIFT = 0.05
 _WALL_DRIFT = 0.15
 
 MEANING = (
-    f"A * marks a real difference: the whole interval of the ratio is over {_CPU_DRIFT:.0%} from 1, "
+    f"A * marks a real difference: the ratio's whole interval is over {_CPU_DRIFT:.0%} from 1, "
     f"or {_WALL_DRIFT:.0%} for threads, pipes and files."
 )
 
