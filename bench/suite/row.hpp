@@ -43,6 +43,7 @@ struct Row {
   /// Whether its bytes reach a pipe or a file. Each run then needs a prepare() and a check().
   bool delivers = false;
   Slicing slicing{};
+  std::uint64_t fresh_bytes = 0;  ///< Memory that the work takes from the kernel while it is timed.
   /// For a ceiling that is the fastest of several rows, their names.
   std::vector<std::string> means{};
 

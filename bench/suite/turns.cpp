@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "gray/error.hpp"
+#include "gray/memory.hpp"
 
 namespace gray::suite {
 namespace {
@@ -54,6 +55,14 @@ Ranks last_pass(Rank steps, Ranks turn) {
   return {std::max(turn.first, begun) - begun, turn.end - begun};
 }
 
+// In a virtual machine, a page that the guest has not used lately costs a fault in the host, thirty
+// times the guest's own. The kernel hands out first the pages that it has just got back.
+void warm_memory(std::uint64_t bytes) {
+  if (bytes < huge_page_bytes) return;
+  const Pages pages(bytes);
+  for (std::uint64_t at = 0; at < bytes; at += 4 * kib) pages.as<volatile char>()[at] = 1;
+}
+
 std::string time_turn(const Row& row, Work& work, const Turn& turn) {
   const Rank steps = row.slicing.steps;
   const Rank call = steps_a_call(row.slicing, turn);
@@ -62,6 +71,7 @@ std::string time_turn(const Row& row, Work& work, const Turn& turn) {
   Stopwatch watch;
   std::int64_t cpu_time = 0;
   work.prepare(checked);
+  warm_memory(row.fresh_bytes);
   {
     const ThreadsAwake threads(row);
     cpu_time -= cpu_nanoseconds();

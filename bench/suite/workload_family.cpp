@@ -15,6 +15,7 @@ namespace {
 const Sizes usual_sizes{.listed = {20, 24, 26}, .full = {20, 26}, .quick = {20}};
 constexpr int most_bits_from_scratch = 24;  // in a run; beyond that a row takes many seconds
 constexpr int small_sizes = 12;
+constexpr Rank threaded_slice = state_count(20);  // in a shorter one, starting pieces is the work
 
 // The instance of one size, which all methods share.
 class Example {
@@ -125,9 +126,11 @@ void add_rows(Rows& rows, const Workload& workload, Size size) {
         .threads = method.threaded ? available_threads() : 1,
         .wall_clock = method.threaded,
         .slicing = {.steps = states,
-                    .least = std::min<Rank>(states, block_states),
+                    .least =
+                        std::min<Rank>(states, method.threaded ? threaded_slice : block_states),
                     .seeks = method.seeks,
                     .kinds = kinds_of(method)},
+        .fresh_bytes = method.id == Method::dfs ? states + states / 8 : 0,
         .verify = [example, &method] { verify_method(*example, method); },
         .start = starter<Looping>(example, &method),
     });

@@ -19,7 +19,7 @@ TIE_MARGIN = 0.02  # code layout alone moves a row by about this much
 _FLOOR = 0.02  # the quantile of a kind's slices that stands for a CPU with no neighbour
 _FAST_IN_A_PROCESS = 0.10  # higher, so that one lucky slice decides nothing
 _WITNESSES = 3
-_TYPICAL_REPETITIONS = 9
+_QUIET_REPETITIONS = 9
 _DISTURBED_BY = 0.10
 _EACH_TAIL = 0.025
 _MAX_SAMPLES = 1000  # a side: every sample is set against every other
@@ -199,13 +199,14 @@ def undisturbed_times(slices: Slices, steps: int) -> tuple[list[float], float]:
     return sorted(times)[:MIN_REPETITIONS], float(np.mean(slowdowns > 1 + _DISTURBED_BY))
 
 
-def typical_times(slices: Slices, steps: int) -> list[float]:
-    """What the whole work takes, from slices that are long enough to hold all its bursts.
+def quiet_times(slices: Slices, steps: int) -> list[float]:
+    """What the whole work takes, from slices that each hold all the bursts of their own work.
 
-    Slices are dealt to the repetitions in turn, so that each of those spans the whole run.
+    Slices are dealt to the repetitions in turn, so that each of those spans the whole run, and the
+    fastest stands for each.
     """
-    count = min(_TYPICAL_REPETITIONS, slices.paces.size)
-    return [steps * float(np.median(slices.paces[first::count])) for first in range(count)]
+    count = min(_QUIET_REPETITIONS, slices.paces.size)
+    return [steps * float(slices.paces[first::count].min()) for first in range(count)]
 
 
 def scatter(samples: Sequence[float]) -> float:

@@ -85,12 +85,21 @@ def test_a_drifting_sink_moves_no_ratio_and_splits_no_twins(seed):
     def typical(cost):
         seconds = cost * drift * random.lognormal(0, 0.05, drift.size)
         ones = np.ones(drift.size, dtype=np.int64)
-        times = stats.typical_times(Slices(ones, ones, seconds, ones), 1)
+        times = stats.quiet_times(Slices(ones, ones, seconds, ones), 1)
         return Rates([1 / time for time in times])
 
     rows = [typical(1), typical(1), typical(1.3)]
     assert rows[0].over(rows[2]).value == pytest.approx(1.3, rel=0.08)
     assert stats.places(rows) == [1, 1, 2]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_pipe_that_is_slow_in_most_slices_keeps_its_rate(seed):
+    random = np.random.default_rng(seed)
+    seconds = random.lognormal(0, 0.03, 54) * np.where(np.arange(54) % 5 < 3, 3, 1)
+    ones = np.ones(seconds.size, dtype=np.int64)
+    times = stats.quiet_times(Slices(ones, ones, seconds, ones), 1)
+    assert stats.centre(times).value == pytest.approx(1, rel=0.05)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

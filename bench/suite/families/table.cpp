@@ -103,6 +103,7 @@ Row table_row(const Settings& settings, const Strategy& strategy, const std::str
                   .least = block_size(n),
                   .settling = std::min(state_count(n), cache_flushing_states()),
                   .seeks = strategy.can_seek},
+      .fresh_bytes = strategy.memory != nullptr ? strategy.memory(n, {0, state_count(n)}) : 0,
       .require =
           [&settings, n, bytes, stores] {
             if (stores != Stores::own) require_streaming();

@@ -72,6 +72,7 @@ void add_rows(Family& family, const Strategy& strategy, int most_bits, const Set
         .label = simd_label(strategy.uses_simd),
         .plans = size.plans,
         .slicing = {.steps = state_count(n), .least = block_size(n), .seeks = strategy.can_seek},
+        .fresh_bytes = strategy.memory != nullptr ? strategy.memory(n, {0, state_count(n)}) : 0,
         .require = [&strategy, n] { require_reference(n, &strategy); },
         .verify = [&strategy, n] { verify_walk(strategy, n); },
         .start = starter<Walk>(&strategy, n),

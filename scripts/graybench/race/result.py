@@ -62,7 +62,7 @@ def _repetitions(entrant: Entrant) -> Sequence[float]:
     """A lap is a slice that holds the whole work, as those of the suite's rows to a pipe do."""
     seconds = np.array([lap.seconds for lap in entrant.laps])
     ones = np.ones(seconds.size, dtype=np.int64)
-    return stats.typical_times(stats.Slices(ones, ones, seconds, ones), steps=1)
+    return stats.quiet_times(stats.Slices(ones, ones, seconds, ones), steps=1)
 
 
 def document(ranking: Ranking, field: Field) -> str:

@@ -64,7 +64,7 @@ def write(runs: Sequence[Run], out: Path) -> None:
 def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
     if all(run.in_rounds for run in runs):
-        return f"{machines}. Undisturbed rates on the CPU, typical ones to a pipe or a file."
+        return f"{machines}. Rates are those of the least disturbed slices."
     samples = min(run.repetitions for run in runs)
     if samples == 1:
         return f"{machines}. A row with one time shows no spread."

@@ -55,7 +55,7 @@ def method(run: Run) -> str:
     """What the run's figures mean."""
     if not run.in_rounds:
         return "Rates are medians of whole repetitions, with whatever disturbed them."
-    meaning = "Rates on the CPU are undisturbed ones; to a pipe or a file, typical ones."
+    meaning = "Rates are those of the least disturbed slices."
     if run.disturbed is None:
         return meaning
     return f"{meaning} Something else held up {run.disturbed:.0%} of the slices on the CPU."

@@ -16,6 +16,7 @@ from graybench.run.selection import Plan
 
 _PLAIN_LINE_EVERY = 30  # seconds, where stderr is no terminal
 _SHOWN_WEIGHT = 2
+_THREADED_WEIGHT = 3  # all its CPUs are seldom undisturbed at once
 _LEAST_TIMING_SHARE = 0.4  # of the plan's time, however long verifying took
 
 
@@ -118,7 +119,10 @@ def _entrants(
 ) -> Iterator[Entrant]:
     def entrant(offer: Offer, heat: str, ceiling: str, weight: float) -> Entrant:
         guess = guesses[offer]
-        weight *= plan.delivery_weight if offer.delivers else 1
+        if offer.delivers:
+            weight *= plan.delivery_weight
+        elif offer.threads > 1:
+            weight *= _THREADED_WEIGHT
         shape = schedule.shape_for(offer, guess.seconds_a_step)
         return Entrant(offer, shape, guess.turn_seconds, heat, ceiling, weight=weight)
 

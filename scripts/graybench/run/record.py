@@ -51,7 +51,7 @@ def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
         key: median(turn.taken.counters[key] for turn in turns) for key in turns[0].taken.counters
     }
     if offer.delivers:
-        times = stats.typical_times(slices, offer.steps)
+        times = stats.quiet_times(slices, offer.steps)
     else:
         times, counters["disturbed"] = stats.undisturbed_times(slices, offer.steps)
     # On one thread, the CPU time that is missing went to a neighbour.

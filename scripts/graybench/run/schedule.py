@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from statistics import median
 from typing import TypeVar
 
 from graybench.run.bench import Offer, Turn
@@ -81,11 +82,11 @@ class Schedule:
         self._most_a_row = most_a_row
         self._chance = chance
         self._dealt: Counter[Entrant] = Counter()
-        self._seconds: dict[Entrant, float] = defaultdict(float)
+        self._seconds: dict[Entrant, list[float]] = {each: [] for each in entrants}
 
     def record(self, entrant: Entrant, seconds: float) -> None:
         """For every turn of a batch, before the next is asked for."""
-        self._seconds[entrant] += seconds
+        self._seconds[entrant].append(seconds)
 
     def next_batch(self, seconds_left: float) -> list[tuple[int, Entrant, Turn]]:
         """A process's turns in order, each with the number of its round."""
@@ -109,12 +110,17 @@ class Schedule:
                 self._dealt[entrant] += 1
         return batch
 
+    def _costs(self) -> dict[Entrant, float]:
+        """A turn's usual seconds. What a few turns spend beyond that, as on memory that others then
+        share, is spread over all."""
+        usual = {each: median([each.turn_seconds, *own]) for each, own in self._seconds.items()}
+        expected = sum(usual[each] * len(own) for each, own in self._seconds.items())
+        spent = sum(map(sum, self._seconds.values()))
+        return {each: cost * (spent / expected if expected else 1) for each, cost in usual.items()}
+
     def _share_out(self, seconds_left: float) -> dict[Entrant, int]:
         """The turns that each has yet to take, so that together they fill that time if they can."""
-        costs = {
-            each: (each.turn_seconds + self._seconds[each]) / (1 + self._dealt[each])
-            for each in self._entrants
-        }
+        costs = self._costs()
         sinks = _grouped([each for each in costs if each.offer.delivers], "ceiling")
 
         def to_come(seconds_a_row: float) -> dict[Entrant, int]:
