@@ -20,7 +20,7 @@ jobs:
       - uses: actions/upload-artifact@v7
         with:
           name: run
-          path: ${{ runner.temp }}/run/*.json
+          path: ${{ runner.temp }}/run/results.json
           if-no-files-found: error
 
   record:
@@ -37,7 +37,7 @@ jobs:
         with:
           name: run
           path: ${{ runner.temp }}/run
-      - run: scripts/history add "$RUNNER_TEMP"/run/*.json --store "$RUNNER_TEMP/store"
+      - run: scripts/history add "$RUNNER_TEMP"/run/results.json --store "$RUNNER_TEMP/store"
       - run: scripts/history sync --store "$RUNNER_TEMP/store" --branch benchmark-history
       - run: |
           scripts/history report --store "$RUNNER_TEMP/store" --out "$RUNNER_TEMP/report" --markdown "$RUNNER_TEMP/history.md"

@@ -13,6 +13,7 @@ from tools import commit_all, git, graybench
 
 from graybench.history import branch, store
 from graybench.loader import load
+from graybench.report import ranking
 
 STORE = Path("store")
 
@@ -112,6 +113,16 @@ def test_a_bad_entry_is_named_and_the_rest_is_reported(old, new, cause, capsys):
     assert (status, len(machine["commits"])) == (2, 1)
     message = capsys.readouterr().err
     assert str(path) in message and cause in message
+
+
+def test_a_ranking_is_passed_over_among_runs_and_refused_alone(capsys):
+    Path("ranking.json").write_text(ranking.document([]))
+    words = ("history", "add", "--store", STORE, "--commit", "v1", "ranking.json")
+    assert graybench(*words) == 2
+    assert "add the results.json" in capsys.readouterr().err
+    assert graybench(*words, write(Path("results.json"), [row("a")])) == 0
+    assert "ranking.json: passed over" in capsys.readouterr().out
+    assert len(store.entry_paths(STORE)) == 1
 
 
 def test_a_stored_run_with_a_repeated_name_gives_a_series_for_each():

@@ -57,14 +57,23 @@ def _add(args: argparse.Namespace) -> None:
     runs = []
     for file in args.files:  # Nothing is stored unless every file is good.
         document = read_json(file)
+        if _is_ranking(document):
+            print(printable(f"{file}: passed over, as it is a ranking and not a run"))
+            continue
         results = parse(document, file)
         if not results.measured:
             raise UserError(f"{file}: it holds no measured benchmark")
         commit = commit_for(results, args.commit, args.date)
         runs.append((file, document, args.machine or str(results.machine), commit))
+    if not runs:
+        raise UserError("a ranking holds no times; add the results.json beside it")
     for file, document, machine, commit in runs:
         state = "stored" if store.add(args.store, document, machine, commit) else "already stored"
         print(printable(f"{file}: {state} for {commit.label} on {machine}"))
+
+
+def _is_ranking(document: object) -> bool:
+    return isinstance(document, dict) and "jobs" in document and "benchmarks" not in document
 
 
 def _report(args: argparse.Namespace) -> None:
