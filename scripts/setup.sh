@@ -96,6 +96,19 @@ set_up() {
   exit 2
 }
 
+# Prints the jobs that comparing two versions needs, given the launcher's arguments. Two executables
+# need no compiler, and only --instructions needs valgrind.
+needs_to_measure() {
+  local needs=python executables=0 argument
+  for argument; do
+    [[ $argument == -h || $argument == --help ]] && echo python && return
+    [[ -f $argument && -x $argument ]] && ((++executables))
+    [[ $argument == --instructions ]] && ! have valgrind && needs+=" count"
+  done
+  ((executables >= 2 || $# < 2)) || needs+=" build"
+  echo "$needs"
+}
+
 # launch "JOB..." graybench COMMAND [ARGUMENT...]: sets up, then becomes that command.
 launch() {
   set_up "$1" "${@:4}"

@@ -20,6 +20,7 @@ COMMANDS = {
     "race": "check any programs that print a walk, and rank them beside gray emit",
     "compare": "compare two stored result files",
     "gate": "decide whether HEAD is slower than BASE, from paired runs",
+    "bisect": "find the first commit that made a benchmark slower",
     "history": "keep results per commit, and draw them",
     "calibrate": "measure how well the gate works on this machine",
     "figures": "rewrite the docs' figures from the published results",

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from graybench import cpus, process
@@ -15,17 +15,30 @@ _LINE_LENGTH = 500  # a template's name can fill a screen
 
 def build(source: Path, directory: Path, target: str, arguments: Sequence[str] = ()) -> None:
     """Brings a Release build of `target` up to date. Its output is shown only on failure."""
+    configure(source, directory, arguments)
+    make(directory, target)
+
+
+def configure(
+    source: Path, directory: Path, arguments: Sequence[str], env: Mapping[str, str] | None = None
+) -> None:
+    places: process.Command = ["-S", source, "-B", directory]
+    finished = process.run(["cmake", *places, "-DCMAKE_BUILD_TYPE=Release", *arguments], env=env)
+    require_success(finished, "the build failed to configure")
+
+
+def make(directory: Path, target: str, env: Mapping[str, str] | None = None) -> None:
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(cpus.usable())
-    steps: list[process.Command] = [
-        ["cmake", "-S", source, "-B", directory, "-DCMAKE_BUILD_TYPE=Release", *arguments],
-        ["cmake", "--build", directory, "--target", target, "--parallel", jobs],
-    ]
-    for step in steps:
-        finished = process.run(step)
-        if finished.status:
-            # Ninja passes the compiler's messages on through stdout, and Make through stderr.
-            lines = _telling(finished.stdout) + _telling(finished.stderr)
-            raise UserError("\n".join([f"the build of {target} failed:", *lines]))
+    flags = ["--target", target, "--parallel", jobs]
+    finished = process.run(["cmake", "--build", directory, *flags], env=env)
+    require_success(finished, f"the build of {target} failed")
+
+
+def require_success(finished: process.Finished, failure: str) -> None:
+    if finished.status:
+        # Ninja passes the compiler's messages on through stdout, and Make through stderr.
+        lines = _telling(finished.stdout) + _telling(finished.stderr)
+        raise UserError("\n".join([f"{failure}:", *lines]))
 
 
 def _telling(output: str) -> list[str]:

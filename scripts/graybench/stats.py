@@ -38,6 +38,23 @@ class Estimate:
         growth = max(other.ratio, 1)
         return Estimate(self.ratio / growth, self.low / growth, self.high / growth)
 
+    @property
+    def bounded(self) -> bool:
+        return self.low > 0 and self.high < math.inf
+
+    @property
+    def inverse(self) -> "Estimate":
+        return Estimate(1 / self.ratio, 1 / self.high, 1 / self.low if self.low else math.inf)
+
+    def times(self, other: "Estimate") -> "Estimate":
+        """The product of two that were measured apart, so that their errors add in quadrature."""
+        ratio = self.ratio * other.ratio
+        if not (self.bounded and other.bounded):
+            return Estimate(ratio)
+        below = math.hypot(*(math.log(each.ratio / each.low) for each in (self, other)))
+        above = math.hypot(*(math.log(each.high / each.ratio) for each in (self, other)))
+        return Estimate(ratio, ratio / math.exp(below), ratio * math.exp(above))
+
 
 @dataclass(frozen=True)
 class Interval:

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 ROWS = ("multiply", "store", "sort", "chase")
+_COMMITS = 12  # of a history, after its reference
+_MOVES = 10
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,9 @@ class Case:
     percent: int = 0  # the slowdown, in one row
     instructions: bool = False
     must_catch: Fraction = Fraction(1)
+    kind: Literal["executables", "layout", "step", "drift"] = "executables"
+    threshold_percent: float | None = None  # in place of the gate's default
+    budget_seconds: float = 40
 
 
 CASES = (
@@ -23,8 +29,39 @@ CASES = (
     Case("slow10", "10% slower", 20, percent=10),
     Case("count_same", "instructions, no change", 4, instructions=True),
     Case("count1", "instructions, 1% more", 8, percent=1, instructions=True),
+    Case("fine_same", "threshold 1%, no change", 50, threshold_percent=1, budget_seconds=120),
+    Case(
+        "fine2",
+        "threshold 1%, 2% slower",
+        20,
+        percent=2,
+        must_catch=Fraction(18, 20),
+        threshold_percent=1,
+        budget_seconds=120,
+    ),
+    Case("moved", "code moved, not aligned", 50, kind="layout"),
+    Case("history_same", "12 commits, no change", 10, kind="step"),
+    Case("step6", "12 commits, one 6% slower", 10, 6, must_catch=Fraction(9, 10), kind="step"),
+    Case("drift1", "12 commits, each 1% slower", 4, percent=1, kind="drift"),
 )
 MAY_BE_UNDECIDED = Fraction(5, 50)
+
+
+@dataclass(frozen=True)
+class Revision:
+    """The program at one commit."""
+
+    library: str = "aligned"
+    slow_row: str = "none"
+    percent: int = 0
+
+
+def at_commit(row: str, number: int) -> str:
+    return f"{row} at commit {number}"
+
+
+def drifting(row: str) -> str:
+    return f"{row} drifts"
 
 
 @dataclass(frozen=True)
@@ -39,6 +76,31 @@ class Trial:
     @property
     def slow_row(self) -> str | None:
         return ROWS[self.index % len(ROWS)] if self.case.percent else None
+
+    @property
+    def expected(self) -> str | None:
+        """What a method should call slower."""
+        if self.slow_row and self.case.kind == "step":
+            return at_commit(self.slow_row, self._guilty_commit)
+        if self.slow_row and self.case.kind == "drift":
+            return drifting(self.slow_row)
+        return self.slow_row
+
+    @property
+    def revisions(self) -> list[Revision]:
+        """The commits of its repository, oldest first."""
+        if self.case.kind == "layout":
+            return [Revision("moved_0"), Revision(f"moved_{1 + self.index % _MOVES}")]
+        revisions = []
+        for number in range(_COMMITS + 1):
+            times = number if self.case.kind == "drift" else int(number >= self._guilty_commit)
+            slowed = Revision("aligned", self.slow_row or "none", times * self.case.percent)
+            revisions.append(slowed if slowed.percent else Revision())
+        return revisions
+
+    @property
+    def _guilty_commit(self) -> int:
+        return _COMMITS - self.index * 7 % _COMMITS
 
     @property
     def head(self) -> str:

@@ -1,4 +1,4 @@
-"""Counts what each method got right, and holds the gate to its targets."""
+"""Counts what each method got right, and holds our own tools to their targets."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,6 +18,7 @@ HEADER = (
     "median time",
     "target",
 )
+_WITH_TARGETS = ("gate", "track", "bisect")  # The other methods are there to compare.
 
 
 @dataclass(frozen=True)
@@ -34,8 +35,13 @@ class Tally:
     seconds: float
 
     @property
+    def has_target(self) -> bool:
+        return self.method in _WITH_TARGETS
+
+    @property
     def meets_target(self) -> bool:
-        if self.false_alarms:
+        in_history = self.case.kind in ("step", "drift")  # where any false change names a commit
+        if self.false_alarms or (in_history and self.false_speedups):
             return False
         if self.case.percent:
             return self.caught >= self.case.must_catch * self.runs
@@ -44,7 +50,7 @@ class Tally:
     def cells(self) -> list[str]:
         caught = self.caught if self.case.percent else ""
         counts = (self.runs, caught, self.false_alarms, self.false_speedups, self.undecided)
-        target = ("met" if self.meets_target else "missed") if self.method == "gate" else ""
+        target = ("met" if self.meets_target else "missed") if self.has_target else ""
         return [self.case.title, self.method, *map(str, counts), f"{self.seconds:.1f} s", target]
 
 
@@ -53,7 +59,7 @@ def tally(results: Mapping[Trial, Mapping[str, Outcome]]) -> list[Tally]:
     for case in CASES:
         trials = {trial: outcomes for trial, outcomes in results.items() if trial.case == case}
         for method in dict.fromkeys(method for outcomes in trials.values() for method in outcomes):
-            runs = [(t.slow_row, each[method]) for t, each in trials.items() if method in each]
+            runs = [(t.expected, each[method]) for t, each in trials.items() if method in each]
             tallies.append(_count(case, method, runs))
     return tallies
 

@@ -1,17 +1,18 @@
-"""Runs one trial through the gate and, for timings, through the two unpaired methods."""
+"""Runs one trial on two executables: through the gate and, to compare, the unpaired methods."""
 
+import os
 import sys
 import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from graybench import process
 from graybench.calibrate.cases import ROWS, Trial
 from graybench.errors import Exit, UserError
 from graybench.loader import read_json
 
-GATE_BUDGET_SECONDS = 40
 REPETITIONS = 10
 REPETITION_SECONDS = 0.03  # The unpaired methods then get about as much time as the gate takes.
 U_TEST_ALPHA = 0.05  # compare.py's default
@@ -34,7 +35,10 @@ def run_trial(trial: Trial, programs: Path, compare_py: Path | None) -> dict[str
         scratch = Path(directory)
         if trial.case.instructions:
             return {"gate": _graybench(["gate", base, head, "--instructions"], scratch)}
-        budget = f"--time-budget={GATE_BUDGET_SECONDS}"
+        budget = f"--time-budget={trial.case.budget_seconds}"
+        if threshold := trial.case.threshold_percent:
+            words: process.Command = ["gate", base, head, budget, f"--threshold={threshold}"]
+            return {"gate": _graybench(words, scratch)}
         outcomes = {"gate": _graybench(["gate", base, head, budget], scratch)}
 
         start = time.monotonic()
@@ -46,14 +50,24 @@ def run_trial(trial: Trial, programs: Path, compare_py: Path | None) -> dict[str
         return outcomes
 
 
-def _graybench(words: process.Command, scratch: Path) -> Outcome:
-    report = scratch / "report.json"
+def launch(words: process.Command, under: process.Command = ()) -> float:
+    """Runs graybench as a process of its own, and returns the seconds that it took."""
+    env = {**os.environ, "PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     start = time.monotonic()
-    finished = process.run([sys.executable, "-P", "-m", "graybench", *words, "--json", report])
-    seconds = time.monotonic() - start
+    finished = process.run([*under, sys.executable, "-P", "-m", "graybench", *words], env=env)
     if finished.status not in (Exit.OK, Exit.REGRESSION, Exit.UNDECIDED):
         raise UserError(f"{words[0]} failed with {finished.cause(lines=12)}")
-    rows = read_json(report)["benchmarks"]
+    return time.monotonic() - start
+
+
+def _graybench(words: process.Command, scratch: Path) -> Outcome:
+    report = scratch / "report.json"
+    seconds = launch([*words, "--json", report])
+    return gate_outcome(read_json(report), seconds)
+
+
+def gate_outcome(report: Any, seconds: float) -> Outcome:
+    rows = report["benchmarks"]
     slower, faster, undecided = (
         [row["name"] for row in rows if row["verdict"] == verdict]
         for verdict in ("slower", "faster", "undecided")

@@ -7,9 +7,11 @@ import sys
 import time
 from pathlib import Path
 
-from graybench import arguments, calibrate, cmake
+from graybench import arguments, cmake
 from graybench.calibrate import records, summary
+from graybench.calibrate.built_trials import run_built_trial
 from graybench.calibrate.cases import CASES, plan
+from graybench.calibrate.repository import PROGRAM
 from graybench.calibrate.trials import run_trial
 from graybench.errors import Exit, UserError
 from graybench.files import write_atomically
@@ -68,11 +70,14 @@ def execute(args: argparse.Namespace) -> Exit:
     with status_line() as show:
         if remaining:
             show("building the calibration program")
-            cmake.build(Path(calibrate.__file__).with_name("program"), programs, "all")
+            cmake.build(PROGRAM, programs, "all")
         while remaining and time.monotonic() < deadline:
             show(f"{len(results)} of {len(trials)} trials done")
             trial = remaining.pop(0)
-            results[trial] = run_trial(trial, programs, args.compare_py)
+            if trial.case.kind == "executables":
+                results[trial] = run_trial(trial, programs, args.compare_py)
+            else:
+                results[trial] = run_built_trial(trial, programs, args.out.absolute() / "cache")
             records.save(kept, trial, results[trial])
 
     tallies = summary.tally(results)
@@ -82,5 +87,5 @@ def execute(args: argparse.Namespace) -> Exit:
     if remaining:
         print(f"{len(remaining)} trials remain; run the same command to go on", file=sys.stderr)
         return Exit.UNDECIDED
-    met = all(tally.meets_target for tally in tallies if tally.method == "gate")
+    met = all(tally.meets_target for tally in tallies if tally.has_target)
     return Exit.OK if met else Exit.REGRESSION

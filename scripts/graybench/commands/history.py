@@ -1,27 +1,40 @@
-"""`history add|report|sync --store DIR`: results kept per commit, and what changed for good."""
+"""`history track|add|report|sync --store DIR`: results per commit, and what changed for good."""
 
 import argparse
 import json
+import re
+from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from graybench import arguments
 from graybench.errors import Exit, UserError
 from graybench.files import write_atomically
-from graybench.history import branch, store
-from graybench.history.commits import commit_for
+from graybench.gate import flags, lineage
+from graybench.history import branch, gate_report, report, series, store
+from graybench.history.commits import commit_for, compared_commits, span
+from graybench.history.track import Tracker
 from graybench.loader import parse, read_json
+from graybench.results import Machine
 from graybench.tables import printable
+
+_Addition = tuple[str, Callable[[], bool]]  # where a file belongs, and what stores it there
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(required=True, dest="action")
-    add = actions.add_parser("add", help="store result files")
-    report = actions.add_parser("report", help="draw every benchmark, and list lasting changes")
+    track = actions.add_parser("track", help="measure a range of commits, in pairs")
+    add = actions.add_parser("add", help="store result files, or the gate's reports")
+    draw = actions.add_parser("report", help="draw every benchmark, and list lasting changes")
     sync = actions.add_parser("sync", help="exchange entries with a git branch")
-    for action, function in ((add, _add), (report, _report), (sync, _sync)):
+    for action, function in ((track, _track), (add, _add), (draw, _report), (sync, _sync)):
         action.add_argument("--store", type=Path, required=True, metavar="DIR")
         action.set_defaults(function=function)
+
+    track.add_argument("range", metavar="RANGE", help="FIRST..LAST; FIRST is the reference")
+    flags.add_to(track)
 
     add.add_argument("files", nargs="+", metavar="RESULT.json")
     add.add_argument(
@@ -30,19 +43,25 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="a revision or any label (default: the commit that the file records, else HEAD)",
     )
     add.add_argument(
+        "--base",
+        metavar="REVISION",
+        help="the same for a gate's base (default: the one in its report, else the parent)",
+    )
+    add.add_argument(
         "--date",
         type=datetime.fromisoformat,
         metavar="ISO8601",
         help="its place in the history (default: the commit's date; for a label, now)",
     )
-    add.add_argument(
-        "--machine", metavar="NAME", help="default: the CPU's model, count and caches in the file"
-    )
+    for action in (track, add):
+        action.add_argument(
+            "--machine", metavar="NAME", help="default: the CPU's model, count and caches"
+        )
 
-    report.add_argument("--out", type=Path, metavar="DIR", help="default: `report` in the store")
-    arguments.add_filter(report)
-    arguments.add_threshold(report, default=1)
-    arguments.add_report_files(report)
+    draw.add_argument("--out", type=Path, metavar="DIR", help="default: `report` in the store")
+    arguments.add_filter(draw)
+    arguments.add_threshold(draw, default=1)
+    arguments.add_report_files(draw)
 
     sync.add_argument("--branch", default="benchmark-history", help="default: %(default)s")
     sync.add_argument("--remote", default="origin", help="default: %(default)s")
@@ -53,23 +72,51 @@ def execute(args: argparse.Namespace) -> Exit:
     return Exit.OK
 
 
+def _track(args: argparse.Namespace) -> None:
+    line = lineage.in_range(args.range)
+    judge = flags.judge_for(args, line[0], line[-1])
+    args.store.mkdir(parents=True, exist_ok=True)  # A bad path should not cost a measurement.
+    problems = Tracker(judge, args.store, args.machine).track(line)
+
+    tracked = {version.commit for version in line[1:]}
+    entries, damaged = store.read(args.store)
+    pairs = [entry for entry in entries if entry.comparison and entry.commit.id in tracked]
+    print(report.terminal(series.histories(pairs, re.compile(""), 0), args.store), flush=True)
+    if problems or damaged:
+        raise UserError("\n".join(["some rows or entries were left out:", *problems, *damaged]))
+
+
 def _add(args: argparse.Namespace) -> None:
-    runs = []
+    additions = []
     for file in args.files:  # Nothing is stored unless every file is good.
         document = read_json(file)
         if _is_ranking(document):
             print(printable(f"{file}: passed over, as it is a ranking and not a run"))
-            continue
-        results = parse(document, file)
-        if not results.measured:
-            raise UserError(f"{file}: it holds no measured benchmark")
-        commit = commit_for(results, args.commit, args.date)
-        runs.append((file, document, args.machine or str(results.machine), commit))
-    if not runs:
+        else:
+            read = _gate_addition if gate_report.is_report(document) else _run_addition
+            additions.append((file, *read(document, file, args)))
+    if not additions:
         raise UserError("a ranking holds no times; add the results.json beside it")
-    for file, document, machine, commit in runs:
-        state = "stored" if store.add(args.store, document, machine, commit) else "already stored"
-        print(printable(f"{file}: {state} for {commit.label} on {machine}"))
+    for file, place, add in additions:
+        print(printable(f"{file}: {'stored' if add() else 'already stored'} for {place}"))
+
+
+def _run_addition(document: Any, file: str, args: argparse.Namespace) -> _Addition:
+    results = parse(document, file)
+    if not results.measured:
+        raise UserError(f"{file}: it holds no measured benchmark")
+    commit = commit_for(results, args.commit, args.date)
+    machine = args.machine or str(results.machine)
+    return f"{commit.label} on {machine}", partial(store.add, args.store, document, machine, commit)
+
+
+def _gate_addition(document: Any, file: str, args: argparse.Namespace) -> _Addition:
+    gated = gate_report.parse(document, file)
+    base, head = compared_commits(gated, file, args.base, args.commit, args.date)
+    comparison = store.Comparison(base, span(base, head), gated.method, gated.findings)
+    machine = args.machine or gated.machine or str(Machine())
+    place = f"{head.label} against {base.label} on {machine}"
+    return place, partial(store.add_comparison, args.store, comparison, machine, head)
 
 
 def _is_ranking(document: object) -> bool:
@@ -78,19 +125,20 @@ def _is_ranking(document: object) -> bool:
 
 def _report(args: argparse.Namespace) -> None:
     # Imported here, so that adding does not wait for matplotlib.
-    from graybench.history import report, series
+    from graybench.history import page
 
     entries, problems = store.read(args.store)
     if not entries and not problems:
-        raise UserError(f"{args.store} holds no history; start one with `history add`")
+        raise UserError(f"{args.store} holds no history; start one with `history track` or `add`")
     found = [each for each in series.histories(entries, args.filter, args.threshold) if each.rows]
     if found:
-        page = report.write_page(found, args.out or args.store / "report")
-        print(f"{report.terminal(found)}\n\nCharts: {page}", flush=True)
+        charts = page.write(found, args.out or args.store / "report", args.store)
+        print(f"{report.terminal(found, args.store)}\n\nCharts: {charts}", flush=True)
         if args.json:
-            write_atomically(args.json, json.dumps(report.document(found), indent=2) + "\n")
+            document = report.document(found, args.store)
+            write_atomically(args.json, json.dumps(document, indent=2) + "\n")
         if args.markdown:
-            write_atomically(args.markdown, report.markdown(found, with_charts=False))
+            write_atomically(args.markdown, report.markdown(found, args.store, with_charts=False))
     if problems:
         raise UserError("\n".join(["some entries were left out:", *problems]))
     if not found:

@@ -37,6 +37,9 @@ class Report:
     findings: Sequence[Finding] = ()
     notes: Sequence[str] = ()
     failure: str = ""  # why there are no findings
+    base_commit: str = ""
+    head_commit: str = ""
+    machine: str = ""
 
     @property
     def error(self) -> str:
@@ -66,11 +69,13 @@ class Report:
             )
         return notes
 
-    def terminal(self) -> str:
-        table = terminal_table(*self._table(), _NUMBER_COLUMNS)
-        notes = "\n".join(map(printable, self.all_notes))
+    def table(self) -> str:
         title = printable(f"{self.base} -> {self.head}")
-        return "\n\n".join(filter(None, [title, table, notes, self._headline()]))
+        return f"{title}\n\n{terminal_table(*self._table(), _NUMBER_COLUMNS)}"
+
+    def terminal(self) -> str:
+        notes = "\n".join(map(printable, self.all_notes))
+        return "\n\n".join(filter(None, [self.table(), notes, self._headline()]))
 
     def markdown(self) -> str:
         parts = [f"### {self._headline()}", escape_markdown(f"{self.base} → {self.head}")]
@@ -85,12 +90,15 @@ class Report:
             "format_version": FORMAT_VERSION,
             "base": self.base,
             "head": self.head,
+            "base_commit": self.base_commit or None,
+            "head_commit": self.head_commit or None,
+            "machine": self.machine or None,
             "method": self.method,
             "unit": "instructions" if self.method == "instructions" else "seconds",
             "exit_status": int(self.status),
             "error": self.error or None,
             "notes": self.all_notes,
-            "benchmarks": [_record(row) for row in self.findings],
+            "benchmarks": [record(row) for row in self.findings],
         }
 
     def write(self, json_file: Path | None, markdown_file: Path | None) -> None:
@@ -130,7 +138,7 @@ def _count(instructions: float) -> str:
     return f"{instructions:,.0f}"
 
 
-def _record(row: Finding) -> dict[str, Any]:
+def record(row: Finding) -> dict[str, Any]:
     estimate = row.estimate
     bounded = estimate and estimate.high < math.inf
     return {

@@ -14,13 +14,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from graybench import cmake, git
+from graybench import git
 from graybench.errors import UserError
-from graybench.gate.checkout import check_out
+from graybench.gate.checkout import check_out, copy_directory
 from graybench.gate.config import BuildSettings
+from graybench.gate.layouts import Layouts
+from graybench.gate.recipes import recipe_for
 
-_BUILDS_KEPT = 12
 _TOOLCHAIN_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH")
+
+
+class BuildError(UserError):
+    """One version does not build. Others may."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +59,10 @@ def default_cache() -> Path:
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "graybench"
 
 
-def executable(version: Version, settings: BuildSettings, cache: Path) -> Path:
-    """Builds the version if need be. The build tool checks even a cached one, which is quick."""
+def executables(version: Version, settings: BuildSettings, cache: Path) -> list[Path]:
+    """The version in each of its layouts. The build tool checks even a cached one: it is quick."""
     if version.kind == "executable":
-        return version.path
+        return [version.path]
     toolchain = [*map(os.environ.get, _TOOLCHAIN_VARIABLES), *map(shutil.which, ("c++", "cmake"))]
     identity = repr((version.commit or version.path, settings, toolchain))
     builds = cache.absolute() / "gate-builds"
@@ -65,16 +70,12 @@ def executable(version: Version, settings: BuildSettings, cache: Path) -> Path:
     with _exclusive(entry) as cached:
         print(f"{'updating' if cached else 'building'} {version.label}", file=sys.stderr)
         try:
-            if version.commit:
-                _build_revision(version, settings, entry)
-            else:
-                _build(version.path, settings, entry)
+            built = _build(version, settings, entry)
         except UserError as error:
-            raise UserError(f"{version.label}: {error}") from error
-    _prune(builds)
-    built = entry / "build" / (settings.executable or settings.target)
-    if not built.is_file():
-        raise UserError(f"the build made no {built}; set `executable` under [build] in the config")
+            if version.commit:  # Not kept: the cause may be a submodule that the user then fetches.
+                _clear(entry)
+            raise BuildError(f"{version.label}: {error}") from error
+    _prune(builds, settings.keep)
     return built
 
 
@@ -87,35 +88,41 @@ def _exclusive(entry: Path) -> Iterator[bool]:
         # A killed compiler leaves half an object file, which Make takes for a whole one.
         unfinished = entry / "unfinished"
         if unfinished.exists():
-            for part in ("source", "build"):
-                shutil.rmtree(entry / part, ignore_errors=True)
+            _clear(entry)
         unfinished.touch()
         try:
-            yield (entry / "build").exists()
+            yield (entry / "build").exists() or (entry / "source").exists()
         except UserError:
             unfinished.unlink()
             raise
         unfinished.unlink()
 
 
-def _build_revision(version: Version, settings: BuildSettings, entry: Path) -> None:
-    """A failure is not kept: its cause may be a submodule that the user then fetches."""
-    source, build = entry / "source", entry / "build"
-    try:
-        if not build.exists():
-            shutil.rmtree(source, ignore_errors=True)
-            check_out(version.path, version.commit, source)
-        _build(source, settings, entry)
-    except UserError:
-        shutil.rmtree(build, ignore_errors=True)
-        raise
+def _clear(entry: Path) -> None:
+    for part in ("source", "build"):
+        shutil.rmtree(entry / part, ignore_errors=True)
 
 
-def _build(source: Path, settings: BuildSettings, entry: Path) -> None:
-    cmake.build(source / settings.source, entry / "build", settings.target, settings.cmake_args)
+def _build(version: Version, settings: BuildSettings, entry: Path) -> list[Path]:
+    tree = entry / "source"
+    if version.commit:
+        if not tree.exists():
+            check_out(version.path, version.commit, tree)
+    elif settings.command:  # It writes among the sources.
+        _clear(entry)
+        copy_directory(version.path, tree, without=entry.parent)
+    else:
+        tree = version.path
+    layouts = Layouts(entry, settings.layouts)
+    recipe = recipe_for(tree, entry / "build", settings, layouts.prepare())
+    recipe.build()
+    if not recipe.executable.is_file():
+        advice = "set `executable` under [build] in the config"
+        raise UserError(f"the build made no {recipe.executable}; {advice}")
+    return layouts.link(recipe.executable, recipe.build)
 
 
-def _prune(builds: Path) -> None:
+def _prune(builds: Path, keep: int) -> None:
     by_last_use = sorted(builds.iterdir(), key=lambda entry: entry.stat().st_mtime)
-    for entry in by_last_use[:-_BUILDS_KEPT]:
+    for entry in by_last_use[:-keep]:
         shutil.rmtree(entry, ignore_errors=True)

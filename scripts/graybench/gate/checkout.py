@@ -1,10 +1,11 @@
-"""Writes a commit's files, and its submodules', to a directory.
+"""Writes a commit's files, and its submodules', to a directory; or copies uncommitted work there.
 
 Git does so from within the repository that has the commit, with an index of its own. Whatever that
 repository is set up for then works: fetching what a partial clone lacks, LFS and other filters.
 """
 
 import os
+import shutil
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -49,6 +50,18 @@ def check_out(top: Path, commit: str, directory: Path) -> None:
     git_dir = process.check(["git", "rev-parse", "--absolute-git-dir"], "git rev-parse")
     directory.mkdir()
     _export(_Repository(Path(git_dir.removesuffix("\n")), directory), top, commit)
+
+
+def copy_directory(original: Path, directory: Path, without: Path) -> None:
+    """Leaves out what git ignores, such as the user's own build, and git's own files."""
+    ignored = ("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    names = git.ask("-C", str(original), *ignored) or ""
+    left_out = {without.resolve(), *(original / name for name in names.split("\0"))}
+
+    def unwanted(folder: str, entries: list[str]) -> list[str]:
+        return [name for name in entries if name == ".git" or Path(folder, name) in left_out]
+
+    shutil.copytree(original, directory, symlinks=True, ignore=unwanted)
 
 
 def _export(source: _Repository, original: Path, commit: str) -> None:

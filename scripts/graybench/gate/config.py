@@ -4,7 +4,7 @@ import io
 import re
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -33,9 +33,12 @@ class RowSettings:
 @dataclass(frozen=True)
 class BuildSettings:
     source: str = "."
-    target: str = "bench_gray"
-    executable: str = ""  # within the build directory; by default the target's name
+    target: str = ""  # by default, the one that links Google Benchmark
+    executable: str = ""  # within the build directory or, with a command, within the source
     cmake_args: tuple[str, ...] = ("-DGRAY_BUILD_TESTS=OFF",)
+    command: tuple[str, ...] = ()  # in place of CMake
+    layouts: int = 8
+    keep: int = field(default=12, repr=False)  # builds in the cache, which knows each by this repr
 
 
 @dataclass(frozen=True)
@@ -123,6 +126,15 @@ def _number(least: float, most: float) -> _Reader:
     return read
 
 
+def _whole_number(least: int, most: int) -> _Reader:
+    def read(value: Any) -> int:
+        if type(value) is not int or not least <= value <= most:
+            raise ValueError(f"expected a whole number from {least} to {most}, found {value!r}")
+        return value
+
+    return read
+
+
 def _list_of(read: _Reader) -> _Reader:
     return lambda values: tuple(map(read, _of_type(list, "a list")(values)))
 
@@ -148,6 +160,23 @@ def _override(table: Any) -> tuple[re.Pattern[str], dict[str, Any]]:
     return changes.pop("match"), changes
 
 
+def _command(value: Any) -> tuple[str, ...]:
+    """A line for the shell, or a program and its arguments."""
+    if isinstance(value, list) and value:
+        return tuple(map(_words, value))
+    return ("sh", "-c", _words(value))
+
+
+def _build(table: Any) -> BuildSettings:
+    values = _read(table, _BUILD_KEYS)
+    if "command" in values:
+        if "executable" not in values:
+            raise ValueError("a `command` needs `executable`, the path of the program it makes")
+        if for_cmake := values.keys() & {"target", "cmake_args"}:
+            raise ValueError(f"`{min(for_cmake)}` is for CMake, and has no effect on a `command`")
+    return BuildSettings(**values)
+
+
 _ROW_KEYS = {
     "threshold_percent": _number(0, 1e6),
     "margin_percent": _number(0, 1e6),
@@ -161,6 +190,9 @@ _BUILD_KEYS = {
     "target": _words,
     "executable": _words,
     "cmake_args": _list_of(_words),
+    "command": _command,
+    "layouts": _whole_number(1, 256),
+    "keep": _whole_number(3, 10_000),
 }
 _SUITE_KEYS: dict[str, _Reader] = {
     "filter": _words,
@@ -169,5 +201,5 @@ _SUITE_KEYS: dict[str, _Reader] = {
     "time_budget_seconds": _number(1e-3, 1e6),
     "false_alarm_percent": _number(1e-6, 50),
     "override": _list_of(_override),
-    "build": lambda table: BuildSettings(**_read(table, _BUILD_KEYS)),
+    "build": _build,
 }

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import count
 from statistics import median
@@ -42,6 +43,15 @@ class Evidence:
         # CPU time is the steadier, and would end the row before its waiting is shown or ruled out.
         waiting = self._estimate("real").beyond(estimate)
         return waiting.ratio <= self.rule.limit or self.rule.verdict(waiting) is Verdict.SLOWER
+
+    def sized(self) -> bool:
+        """Whether the ratio is known as closely as that of a row which passes as unchanged."""
+        estimate = self._estimate(self._clock)
+        reach = self.rule.limit
+        return estimate.ratio / reach <= estimate.low and estimate.high <= estimate.ratio * reach
+
+    def decided_and_sized(self) -> bool:
+        return self.decided() and self.sized()
 
     def seconds_needed(self) -> float:
         """For a verdict, at a guess. A change that every pair shows takes the fewest pairs."""
@@ -103,3 +113,6 @@ class Evidence:
             f"remove that from the row, or add {math.ceil(pair * _USUAL_PAIRS)} s "
             "to --time-budget or time_budget_seconds"
         )
+
+
+Goal = Callable[[Evidence], bool]  # whether a row has had enough pairs

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from graybench.comparison.verdicts import Finding, Rule, Verdict
 from graybench.gate.config import Config, RowSettings
-from graybench.gate.evidence import Evidence
+from graybench.gate.evidence import Evidence, Goal
 from graybench.gate.program import NotMeasuredError, Program
 from graybench.progress import status_line
 from graybench.results import Sample, registered_name
@@ -25,6 +25,7 @@ def decide(
     time_pair: PairTimer,
     config: Config,
     clock: Callable[[], float] = time.monotonic,
+    goal: Goal = Evidence.decided,
 ) -> list[Finding]:
     """The rows share the chance of a false alarm equally, and the time too while they need it."""
     undecided = []
@@ -45,7 +46,7 @@ def decide(
             trial = min(undecided, key=lambda trial: trial.seconds)
             try:
                 trial.pairs.append(time_pair(trial.name))
-                finding = trial.finding() if trial.decided() else None
+                finding = trial.finding() if goal(trial) else None
             except NotMeasuredError as error:
                 finding = error.finding
             trial.seconds += clock() - start

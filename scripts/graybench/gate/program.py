@@ -1,10 +1,11 @@
 """One side of the gate: a Google Benchmark executable, run row by row."""
 
 import os
+import random
 import re
 import tempfile
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from graybench import process
@@ -37,6 +38,10 @@ def exactly(name: str) -> str:
     return "^" + _SPECIAL_IN_POSIX_PATTERNS.sub(r"\\\g<0>", name) + "$"
 
 
+def exactly_these(full_names: Iterable[str]) -> str:
+    return "|".join(map(exactly, dict.fromkeys(map(registered_name, full_names))))
+
+
 def unavailable_rows(finished: process.Finished) -> dict[str, str]:
     return dict(_UNAVAILABLE.findall(finished.stderr))
 
@@ -51,6 +56,8 @@ class Program:
     side: str  # "base" or "head"
     path: Path
     args: Sequence[str] = ()
+    layouts: Sequence[Path] = ()  # of the same code at other addresses; each process draws one
+    machines: set[str] = field(default_factory=set)  # as its results have described them
 
     def measure(
         self,
@@ -85,10 +92,12 @@ class Program:
             if finished.status:
                 raise failure(Verdict.ERROR, finished.cause(lines=1))
             try:
-                row = load(out).benchmarks.get(name)
+                results = load(out)
             except UserError as error:
                 cause = str(error).removeprefix(f"{out}: ")
                 raise failure(Verdict.ERROR, f"unreadable result: {cause}") from error
+        self.machines.add(str(results.machine))
+        row = results.benchmarks.get(name)
         if row is None:
             raise failure(Verdict.ERROR, "it is listed, but gave no result")
         if row.error:
@@ -108,5 +117,6 @@ class Program:
         env = {key: value for key, value in os.environ.items() if not key.startswith("BENCHMARK_")}
         env.update(variables or {})
         args = [argument for argument in self.args if not is_reserved(argument)]
-        finished = process.run([*under, self.path, *args, *flags], timeout, env)
+        executable = random.choice(self.layouts or [self.path])
+        finished = process.run([*under, executable, *args, *flags], timeout, env)
         return replace(finished, stderr=_BARE_TIME_WARNING.sub("", finished.stderr))

@@ -7,6 +7,7 @@ from graybench.comparison.verdicts import Finding, Verdict, ambiguous, missing
 from graybench.errors import UserError
 from graybench.gate import instructions, paired
 from graybench.gate.config import Config
+from graybench.gate.evidence import Goal
 from graybench.gate.listing import list_rows
 from graybench.gate.program import NotMeasuredError, Program, is_reserved
 
@@ -14,7 +15,7 @@ _LOG_LINES_SHOWN = 3
 
 
 def judge(
-    base: Program, head: Program, config: Config, by_instructions: bool
+    base: Program, head: Program, config: Config, by_instructions: bool, goal: Goal
 ) -> tuple[list[Finding], list[str]]:
     """A finding for every selected row, in the programs' order, and notes on the method."""
     start = time.monotonic()
@@ -38,7 +39,7 @@ def judge(
         elif name not in after.names:
             findings.append(missing(name, config.allow_removed))
         elif name not in before.names:
-            findings.append(_try_new(name, head, config))
+            findings.append(_try_once(name, head, config))
         else:
             common.append(name)
 
@@ -49,13 +50,21 @@ def judge(
             f"threshold {config.rows.instructions_threshold_percent:g}%"
         )
     else:
-        findings += paired.decide(common, partial(paired.time_pair, base, head, config), config)
+        time_pair = partial(paired.time_pair, base, head, config)
+        findings += paired.decide(common, time_pair, config, goal=goal)
         method = (
             "Median of head/base over pairs of fresh processes; "
             f"threshold {config.rows.threshold_percent:g}%; chance of a false alarm in the "
             f"whole suite at most {config.false_alarm_percent:g}%"
         )
+    findings = [
+        _lost(finding, base, config) if finding.name in before.names else finding
+        for finding in findings
+    ]
     notes = [f"{method}. Took {time.monotonic() - start:.0f} s."]
+    if len(base.layouts) > 1 or len(head.layouts) > 1:
+        counts = f"{len(base.layouts)} of the base and {len(head.layouts)} of the head"
+        notes.append(f"Each process ran one of several code layouts: {counts}.")
     if overridden := sum(config.for_row(name) != config.rows for name in common):
         notes.append(f"The config overrides the settings of {overridden} of these rows.")
     if logged := after.logged or before.logged:
@@ -67,10 +76,20 @@ def judge(
     return sorted(findings, key=lambda finding: order[finding.name]), notes
 
 
-def _try_new(name: str, head: Program, config: Config) -> Finding:
-    """A new row is run once: if it errored unnoticed, it would fail the next change's gate."""
+def _lost(finding: Finding, base: Program, config: Config) -> Finding:
+    """A row that the base can run here is not unavailable: the head has lost it."""
+    if finding.verdict is not Verdict.UNAVAILABLE:
+        return finding
+    if _try_once(finding.name, base, config).verdict is not Verdict.NEW:
+        return finding
+    verdict = missing(finding.name, config.allow_removed).verdict
+    return Finding(finding.name, verdict, f"the base runs it, but it is unavailable {finding.note}")
+
+
+def _try_once(name: str, program: Program, config: Config) -> Finding:
+    """`new` if it runs. A new row that errored unnoticed would fail the next change's gate."""
     try:
-        paired.time_row(head, name, config.for_row(name))
+        paired.time_row(program, name, config.for_row(name))
     except NotMeasuredError as error:
         if error.finding.verdict is not Verdict.UNDECIDED:  # It needs to run, not to have a time.
             return error.finding

@@ -16,6 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from graybench.stats import Estimate
+
 LASTING = 3  # commits that must show a level
 _FALSE_STEP_CHANCE = 0.01  # a series, before the filter on size
 _LEAST_NOISE = 1e-4
@@ -26,15 +28,27 @@ _Series = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Change:
-    kind: Literal["step", "drift"]
+    kind: Literal["step", "drift", "suspected"]
     start: int  # the first value at the new level; for drift, the first of all
     ratio: float  # after over before
+    between: tuple[int, int] = (0, 0)  # the positions of the commits before and after
+    estimate: Estimate | None = None  # only pairs give one
+    span: int = 1  # commits that a step could not tell apart
 
 
 @dataclass(frozen=True)
 class Trend:
     fitted: list[float]  # the levels or the line, value by value
     changes: list[Change]
+
+
+@dataclass(frozen=True)
+class Series:
+    positions: list[int]  # indices into the machine's commits; a row may miss some
+    values: list[float]
+    trend: Trend
+    estimates: Sequence[Estimate] = ()  # of the values, where pairs gave them
+    unit: float = 1.0  # what a value of 1 stands for
 
 
 def find_trend(values: Sequence[float], least_percent: float = 1.0) -> Trend:

@@ -8,20 +8,24 @@ at most a hidden draft, adding a run twice keeps it once, and stores merge by co
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
+from graybench.comparison.report import record
+from graybench.comparison.verdicts import Finding
 from graybench.errors import UserError
 from graybench.files import write_atomically
+from graybench.history.gate_report import findings_in
 from graybench.loader import parse, read_json
 from graybench.results import Results
 
 FORMAT_VERSION = 1
 KEY = "graybench_history"
+COMPARISON_KEY = "graybench_comparison"
 
 _ENTRY_PATH = re.compile(r"[a-z0-9-]*-[0-9a-f]{8}/[0-9a-f]{20}\.json")
 _PRIVATE_CONTEXT = ("host_name", "executable")  # A store is usually published.
@@ -44,10 +48,22 @@ class Commit:
 
 
 @dataclass(frozen=True)
+class Comparison:
+    """What the gate found, with the entry's commit as its head."""
+
+    base: Commit
+    span: int  # commits after the base, up to the head
+    method: str
+    findings: Sequence[Finding]
+    settings: str = ""  # a digest of them, where `track` had the base for its reference
+
+
+@dataclass(frozen=True)
 class Entry:
     machine: str
     commit: Commit
     results: Results
+    comparison: Comparison | None = None  # in place of results
 
 
 def slug(text: str) -> str:
@@ -72,7 +88,26 @@ def add(store: Path, document: Mapping[str, Any], machine: str, commit: Commit) 
         "context": {key: value for key, value in context.items() if key not in _PRIVATE_CONTEXT},
         "benchmarks": document["benchmarks"],
     }
-    digest = hashlib.sha256(json.dumps([commit.id, run]).encode()).hexdigest()
+    return _add(store, run, run, machine, commit)
+
+
+def add_comparison(store: Path, comparison: Comparison, machine: str, commit: Commit) -> bool:
+    """To a reader that knows only runs, this is a run of no benchmarks."""
+    fields = {
+        "base": asdict(comparison.base),
+        "span": comparison.span,
+        "method": comparison.method,
+        "settings": comparison.settings,
+        "rows": [record(row) | {"note": ""} for row in comparison.findings if row.estimate],
+    }
+    identity = fields | {"base": comparison.base.id}  # A label's date is that of its adding.
+    return _add(store, {"benchmarks": [], COMPARISON_KEY: fields}, identity, machine, commit)
+
+
+def _add(
+    store: Path, run: Mapping[str, Any], identity: object, machine: str, commit: Commit
+) -> bool:
+    digest = hashlib.sha256(json.dumps([commit.id, identity]).encode()).hexdigest()
     path = store / slug(machine) / f"{digest[:20]}.json"
     if path.exists():
         return False
@@ -100,16 +135,30 @@ def _entry(path: Path) -> Entry:
                 f"{path}: its format_version is {version}, and this graybench reads only "
                 f"{FORMAT_VERSION}; update it"
             )
-        case {
-            "machine": str(machine),
-            "commit": {
-                "id": str(name),
-                "date": str(date),
-                "depth": int(depth),
-                "subject": str(line),
-            },
-        }:
+        case {"machine": str(machine), "commit": commit}:
             with suppress(ValueError):
-                commit = Commit(name, datetime.fromisoformat(date).isoformat(), depth, line)
-                return Entry(machine, commit, parse(document, str(path)))
-    raise UserError(f'{path}: not a history entry: "{KEY}" is missing or damaged')
+                comparison = _comparison(document.get(COMPARISON_KEY))
+                return Entry(machine, _commit(commit), parse(document, str(path)), comparison)
+    raise UserError(f'{path}: not a history entry: "{KEY}" is missing, or it is damaged')
+
+
+def _commit(fields: object) -> Commit:
+    match fields:
+        case {"id": str(name), "date": str(date), "depth": int(depth), "subject": str(line)}:
+            return Commit(name, datetime.fromisoformat(date).isoformat(), depth, line)
+    raise ValueError(fields)
+
+
+def _comparison(fields: object) -> Comparison | None:
+    match fields:
+        case None:
+            return None
+        case {
+            "base": base,
+            "span": int(span),
+            "method": str(method),
+            "settings": str(settings),
+            "rows": rows,
+        }:
+            return Comparison(_commit(base), span, method, findings_in(rows), settings)
+    raise ValueError(fields)

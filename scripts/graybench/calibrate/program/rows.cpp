@@ -1,7 +1,7 @@
 // The program on which the gate is calibrated: four rows, each bound by another part of the CPU.
 //
 // An iteration is 100 equal rounds, so a build that gives one row 105 is slower by a real and known
-// 5%. PADDING makes a harmless rebuild: the same work, with its code at other addresses.
+// 5%; see change.cpp. MOVE puts unused code before each row, and so moves each by another distance.
 
 #include <benchmark/benchmark.h>
 
@@ -13,20 +13,22 @@
 #include <string_view>
 #include <vector>
 
-#ifndef SLOW_ROW
-#define SLOW_ROW "none"
-#define EXTRA_ROUNDS 0
+#ifndef MOVE
+#define MOVE 0
 #endif
 
-#ifdef PADDING
-asm(".pushsection .text\n.skip 1240\n.popsection");
-#endif
+// No-ops before a function's entry, which never run. Functions start at multiples of 16 bytes.
+#define GAP(row) (16 * (MOVE * (MOVE + 2 * (row) + 2) * ((row) + 3) % 23))
+#define MOVED(row) [[gnu::patchable_function_entry(GAP(row), GAP(row))]]
+
+extern const char* const slow_row;
+extern const int extra_rounds;
 
 namespace {
 
 template <class Round>
 void repeat(benchmark::State& state, std::string_view row, Round round) {
-  int rounds = row == SLOW_ROW ? 100 + EXTRA_ROUNDS : 100;
+  int rounds = row == slow_row ? 100 + extra_rounds : 100;
   benchmark::DoNotOptimize(rounds);  // Every build then has the same loop.
   for ([[maybe_unused]] auto iteration : state) {
     for (int i = 0; i < rounds; ++i) {
@@ -36,7 +38,7 @@ void repeat(benchmark::State& state, std::string_view row, Round round) {
 }
 
 // Latency: each multiplication waits for the last.
-void multiply(benchmark::State& state) {
+MOVED(0) void multiply(benchmark::State& state) {
   std::uint64_t value = 1;
   repeat(state, "multiply", [&] {
     for (int i = 0; i < 128; ++i) {
@@ -47,7 +49,7 @@ void multiply(benchmark::State& state) {
 }
 
 // Throughput: vector stores to the first-level cache, which a busy sibling thread slows most.
-void store(benchmark::State& state) {
+MOVED(1) void store(benchmark::State& state) {
   alignas(64) std::array<std::uint32_t, 1024> block{};
   std::uint32_t rank = 0;
   repeat(state, "store", [&] {
@@ -60,7 +62,7 @@ void store(benchmark::State& state) {
 }
 
 // Branches: sorting keys that are never the same twice.
-void sort(benchmark::State& state) {
+MOVED(2) void sort(benchmark::State& state) {
   std::minstd_rand random;  // Unseeded: every run must do the same work.
   std::array<std::uint32_t, 16> keys{};
   repeat(state, "sort", [&] {
@@ -71,7 +73,7 @@ void sort(benchmark::State& state) {
 }
 
 // Memory: dependent loads from a table too large for the first-level cache.
-void chase(benchmark::State& state) {
+MOVED(3) void chase(benchmark::State& state) {
   constexpr std::uint32_t size = 1U << 15U;
   std::vector<std::uint32_t> next(size);
   for (std::uint32_t i = 0; i < size; ++i) {

@@ -1,0 +1,1 @@
+"""Finds the commit that made a benchmark slower, with the gate's test."""
