@@ -21,16 +21,10 @@ jobs:
         with:
           fetch-depth: 2
           persist-credentials: false
-      # Exit 3, undecided, is a warning: a noisy runner is not the author's fault.
-      - name: Compare with the target branch
-        run: |
-          status=0
-          scripts/gate HEAD^1 HEAD --markdown "$RUNNER_TEMP/gate.md" --json "$RUNNER_TEMP/gate.json" || status=$?
-          cat "$RUNNER_TEMP/gate.md" >> "$GITHUB_STEP_SUMMARY"
-          [ "$status" = 3 ] || exit "$status"
-          echo "::warning::Some benchmarks are undecided; see the job summary."
+      - id: gate
+        uses: ./.github/actions/gate
       - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: gate
-          path: ${{ runner.temp }}/gate.json
+          path: ${{ steps.gate.outputs.json }}

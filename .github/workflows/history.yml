@@ -11,16 +11,22 @@ permissions:
 jobs:
   measure:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 45
     steps:
       - uses: actions/checkout@v6
         with:
+          fetch-depth: 2
           persist-credentials: false
       - run: scripts/run --quick --out "$RUNNER_TEMP/run"
+      # What the gate finds is for the history to show, and must not cost the commit its entries.
+      - run: scripts/gate HEAD^1 HEAD --json "$RUNNER_TEMP/run/gate.json"
+        continue-on-error: true
       - uses: actions/upload-artifact@v7
         with:
           name: run
-          path: ${{ runner.temp }}/run/results.json
+          path: |
+            ${{ runner.temp }}/run/results.json
+            ${{ runner.temp }}/run/gate.json
           if-no-files-found: error
 
   record:
@@ -37,7 +43,9 @@ jobs:
         with:
           name: run
           path: ${{ runner.temp }}/run
-      - run: scripts/history add "$RUNNER_TEMP"/run/results.json --store "$RUNNER_TEMP/store"
+      - run: scripts/history add "$RUNNER_TEMP/run/results.json" --store "$RUNNER_TEMP/store"
+      - run: scripts/history add "$RUNNER_TEMP/run/gate.json" --store "$RUNNER_TEMP/store"
+        continue-on-error: true # It measured nothing if the parent does not build.
       - run: scripts/history sync --store "$RUNNER_TEMP/store" --branch benchmark-history
       - run: |
           scripts/history report --store "$RUNNER_TEMP/store" --out "$RUNNER_TEMP/report" --markdown "$RUNNER_TEMP/history.md"

@@ -69,7 +69,7 @@ def test_the_installed_tools_measure_and_report(installed, tmp_path):
     (result,) = (tmp_path / "a").glob("*.json")
     call(graybench, "plot", result, "--out", "b", **options)
     assert (tmp_path / "b/report.html").exists()
-    for command in ("compare", "gate", "history", "race"):
+    for command in ("bisect", "compare", "gate", "history", "race"):
         assert command.encode() in call(graybench, command, "--help", **options)
 
 

@@ -50,12 +50,25 @@ def test_a_filter_may_match_on_one_side_only_but_not_on_neither(no_match_status,
     assert "no benchmark matches 'z'" in capsys.readouterr().err
 
 
-def test_an_unavailable_row_has_not_vanished():
-    words = gate({"a": 1, "ring/n:8": 1}, {"a": 1})
-    stand_in(Path("new"), {"a": 1}, prologue="echo 'unavailable: ring/n:8: no ring: EPERM' >&2")
+NO_RING = "echo 'unavailable: ring/n:8: no ring: EPERM' >&2"
+
+
+@pytest.mark.parametrize("base_has_it", [False, True])
+def test_a_row_that_the_base_cannot_run_either_is_unavailable(base_has_it):
+    words = gate({"a": 1} | ({"ring/n:8": NO_RING} if base_has_it else {}), {})
+    stand_in(Path("new"), {"a": 1}, prologue=NO_RING)
     status, rows = judged(*words)
     assert (status, rows["ring/n:8"]["verdict"]) == (0, "unavailable")
     assert rows["ring/n:8"]["note"] == "in head: no ring: EPERM"
+
+
+def test_a_row_that_only_the_head_declares_unavailable_fails_unless_it_may_be_removed():
+    for config, expected in (("", (2, "vanished")), ('allow_removed = ["ring"]', (0, "removed"))):
+        words = gate({"a": 1, "ring/n:8": 1}, {}, config=config)
+        stand_in(Path("new"), {"a": 1}, prologue=NO_RING)
+        status, rows = judged(*words)
+        assert (status, rows["ring/n:8"]["verdict"]) == expected
+        assert "no ring: EPERM" in rows["ring/n:8"]["note"]
 
 
 def test_a_gate_that_measured_nothing_does_not_pass():
@@ -192,7 +205,7 @@ def test_the_library_s_warning_hides_nothing():
     head = {"a": "echo 'unavailable: a: no GPU' >&2", "b": "echo 'bad sum' >&2; exit 1"}
     prologue = f"[ \"$list\" ] || printf %s '{warning}' >&2"
     _, rows = judged(*gate({"a": 1, "b": 1}, head, prologue=prologue))
-    assert (rows["a"]["verdict"], rows["a"]["note"]) == ("unavailable", "in head: no GPU")
+    assert rows["a"]["note"] == "the base runs it, but it is unavailable in head: no GPU"
     assert rows["b"]["note"] == "in head: exit 1: bad sum"
 
 
@@ -239,6 +252,10 @@ def test_a_bad_side_is_named_and_replaces_an_old_report(word, cause, capsys):
         ('allow_removed = ["("]', "allow_removed: missing"),
         ("[[override]]\npin = true", "needs a `match`"),
         ("[build]\ntarget = 1", "build: target: expected text"),
+        ('[build]\ncommand = "make"', "needs `executable`"),
+        ('[build]\ncommand = []\nexecutable = "a"', "command: expected text"),
+        ('[build]\ncommand = "make"\nexecutable = "a"\ntarget = "b"', "`target` is for CMake"),
+        ("[build]\nlayouts = 1.5", "layouts: expected a whole number"),
         ('allow_removed = [""]', "allow_removed: it is empty"),
         ("format_version = 2", "format_version is 2"),
         ("filter = walk", "line 1"),

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from projects import snapshot
 from stand_in import stand_in
 from tools import commit_all, git, graybench, verdicts
 
@@ -37,10 +38,6 @@ def project(tmp_path, monkeypatch):
 
 def builds_made():
     return Path("../log").read_text().count("built")
-
-
-def snapshot():
-    return {path: path.read_bytes() for path in Path().rglob("*") if path.is_file()}
 
 
 def test_revisions_are_built_once_and_the_repository_is_untouched(monkeypatch):

@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import re
+import shlex
 import signal
 from pathlib import Path
 from xml.etree import ElementTree
@@ -76,7 +78,11 @@ def test_the_ceiling_tells_a_slower_machine_from_slower_code(capsys):
         ("share of ceiling", "v8", pytest.approx(0.8)),
     ]
     (chart,) = STORE.glob("report/*/*.svg")
-    assert {name, "+25.0% at v8"} <= set(ElementTree.parse(chart).getroot().itertext())
+    assert {each["kind"] for each in machine["changes"]} == {"suspected"}
+    settle = shlex.split(machine["changes"][0]["command"])
+    assert settle[:3] == ["scripts/history", "track", "v3..v4"]
+    assert re.search(settle[-1], name)
+    assert {name, "+25.0% suspected at v8"} <= set(ElementTree.parse(chart).getroot().itertext())
     page = (STORE / "report/history.md").read_text()
     assert rf'![walk/\<b\>\|\$x\$"/n:20]({chart.parent.name}/{chart.name})' in page
     assert name in capsys.readouterr().out

@@ -76,11 +76,10 @@ def _conclusion(answer: Answer) -> list[str]:
 def _leads(answer: Answer, guilty: Version) -> list[str]:
     """Where to look next."""
     lines = []
-    if git.commit_of(f"{guilty.commit}^2") and answer.closest:
-        branch = f"{guilty.label}^2"
-        if fork := git.ask("merge-base", answer.closest.base_commit, branch):
-            words = ["scripts/bisect", fork[:10], branch]
-            lines += ["It is a merge. To search its branch:", f"    {shlex.join(words)}"]
+    branch = git.commit_of(f"{guilty.commit}^2")
+    if branch and (fork := git.ask("merge-base", f"{guilty.commit}^", branch)):
+        lines += ["It is a merge. To search its branch:"]
+        lines += [f"    scripts/bisect {fork[:10]} {branch[:10]}"]
     if rest := _unexplained(answer):
         words = ["scripts/bisect", guilty.label, answer.overall.head, "--filter", rest]
         lines += ["The slowdown is spread over other commits too. For the next:"]

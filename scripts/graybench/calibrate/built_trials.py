@@ -19,7 +19,7 @@ def run_built_trial(trial: Trial, programs: Path, cache: Path) -> dict[str, Outc
         repository.configure(folder, BuildSettings.layouts)
         place: process.Command = ["env", "--chdir", folder, f"ROWS={programs}"]
         flags = [f"--cache={cache}", f"--time-budget={trial.case.budget_seconds}"]
-        ends = [commits[0], commits[-1]]
+        ends = [commits[end] for end in trial.ends]
 
         def run(*words: str | Path) -> tuple[Any, float]:
             seconds = launch([*words, "--json", report], place)

@@ -7,7 +7,7 @@ from typing import Literal
 
 ROWS = ("multiply", "store", "sort", "chase")
 _COMMITS = 12  # of a history, after its reference
-_MOVES = 10
+_MOVES = 11
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ CASES = (
         budget_seconds=120,
     ),
     Case("moved", "code moved, not aligned", 50, kind="layout"),
+    Case("moved10", "code moved, 10% slower", 8, percent=10, kind="layout"),
     Case("history_same", "12 commits, no change", 10, kind="step"),
     Case("step6", "12 commits, one 6% slower", 10, 6, must_catch=Fraction(9, 10), kind="step"),
     Case("drift1", "12 commits, each 1% slower", 4, percent=1, kind="drift"),
@@ -90,13 +91,31 @@ class Trial:
     def revisions(self) -> list[Revision]:
         """The commits of its repository, oldest first."""
         if self.case.kind == "layout":
-            return [Revision("moved_0"), Revision(f"moved_{1 + self.index % _MOVES}")]
+            moves = [Revision(f"moved_{move}") for move in range(_MOVES)]
+            if self.slow_row:
+                library = moves[self._moves[1]].library
+                moves.append(Revision(library, self.slow_row, self.case.percent))
+            return moves
         revisions = []
         for number in range(_COMMITS + 1):
             times = number if self.case.kind == "drift" else int(number >= self._guilty_commit)
             slowed = Revision("aligned", self.slow_row or "none", times * self.case.percent)
             revisions.append(slowed if slowed.percent else Revision())
         return revisions
+
+    @property
+    def ends(self) -> tuple[int, int]:
+        """The indices of the two revisions that are compared."""
+        if self.case.kind != "layout":
+            return 0, -1
+        base, head = self._moves
+        return base, -1 if self.slow_row else head
+
+    @property
+    def _moves(self) -> tuple[int, int]:
+        """Another pair in every trial."""
+        rounds, base = divmod(self.index, _MOVES)
+        return base, (base + 1 + rounds) % _MOVES
 
     @property
     def _guilty_commit(self) -> int:

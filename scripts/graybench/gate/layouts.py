@@ -34,12 +34,14 @@ class Layouts:
 
     def prepare(self) -> dict[str, str]:
         """The environment for a build that can be linked again with other padding."""
-        if self.count == 1:
+        if self.count == 1 or os.pathsep in str(self.folder):
             return dict(os.environ)
         if not self._padding.exists():
             self._pad(0)
-        flags = f"{os.environ.get('LDFLAGS', '')} {shlex.quote(str(self._padding))}"
-        return {**os.environ, "LDFLAGS": flags.strip()}
+        # Found as a library is, since no quoting of a path survives every build system.
+        flags = filter(None, [os.environ.get("LDFLAGS"), f"-l:{self._padding.name}"])
+        folders = filter(None, [os.environ.get("LIBRARY_PATH"), str(self.folder)])
+        return {**os.environ, "LDFLAGS": " ".join(flags), "LIBRARY_PATH": os.pathsep.join(folders)}
 
     def link(self, executable: Path, build: Callable[[], None]) -> list[Path]:
         """One executable for each layout; or just this one, if its link ignores LDFLAGS."""
@@ -63,7 +65,7 @@ class Layouts:
 
     @property
     def _padding(self) -> Path:
-        return self.folder / "padding.o"
+        return self.folder / "graybench-padding.o"
 
     def _pad(self, number: int) -> None:
         size = 16 + number * _STRIDE % _PAGE
