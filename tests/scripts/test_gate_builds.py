@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from projects import snapshot
+from projects import enter_project, snapshot
 from stand_in import stand_in
 from tools import commit_all, git, graybench, verdicts
 
@@ -23,10 +23,7 @@ add_custom_target(program DEPENDS bench)
 
 @pytest.fixture(autouse=True)
 def project(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    (tmp_path / "project").mkdir()
-    monkeypatch.chdir(tmp_path / "project")
-    git("init")
+    enter_project(tmp_path, monkeypatch)
     Path("CMakeLists.txt").write_text(CMAKE_LISTS)
     Path("gate.toml").write_text(
         'filter = "^a"\n[build]\ntarget = "program"\nexecutable = "bench"\n'

@@ -81,6 +81,14 @@ def test_a_command_gets_layouts_only_if_it_takes_ldflags():
     assert len(built(command=("cc", "main.c"), executable="a.out")) == 1
 
 
+@pytest.mark.parametrize(
+    "line", ["mkdir once && make main", "env -u LIBRARY_PATH cc $LDFLAGS main.c -o main"]
+)
+def test_a_build_that_cannot_take_layouts_does_without(line, capsys):
+    assert len(built(command=("sh", "-c", line), executable="main")) == 1
+    assert "Trying one layout" in capsys.readouterr().err
+
+
 def test_a_command_builds_uncommitted_work_in_a_copy_without_what_git_ignores():
     Path(".gitignore").write_text("/bench")
     Path("gate.toml").write_text(Path("gate.toml").read_text().replace("cp ", "cp -n "))

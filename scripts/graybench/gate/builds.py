@@ -10,7 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -18,7 +18,7 @@ from graybench import git
 from graybench.errors import UserError
 from graybench.gate.checkout import check_out, copy_directory
 from graybench.gate.config import BuildSettings
-from graybench.gate.layouts import Layouts
+from graybench.gate.layouts import PADDING, Layouts
 from graybench.gate.recipes import recipe_for
 
 _TOOLCHAIN_VARIABLES = ("CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH")
@@ -63,6 +63,17 @@ def executables(version: Version, settings: BuildSettings, cache: Path) -> list[
     """The version in each of its layouts. The build tool checks even a cached one: it is quick."""
     if version.kind == "executable":
         return [version.path]
+    try:
+        return _cached(version, settings, cache)
+    except BuildError as error:
+        if settings.layouts == 1 or PADDING not in str(error):
+            raise
+        advice = "Trying one layout; `layouts = 1` under [build] in the config saves this attempt."
+        print(f"{error}\n{advice}", file=sys.stderr)
+        return _cached(version, replace(settings, layouts=1), cache)
+
+
+def _cached(version: Version, settings: BuildSettings, cache: Path) -> list[Path]:
     toolchain = [*map(os.environ.get, _TOOLCHAIN_VARIABLES), *map(shutil.which, ("c++", "cmake"))]
     identity = repr((version.commit or version.path, settings, toolchain))
     builds = cache.absolute() / "gate-builds"

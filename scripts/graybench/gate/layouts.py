@@ -18,6 +18,7 @@ from pathlib import Path
 from graybench import process
 from graybench.errors import UserError
 
+PADDING = "graybench-padding.o"
 _MARK = "graybench layout padding"
 _PAGE = 4096
 # Functions start at multiples of 16. An odd multiple visits each such place in a cache line equally
@@ -39,7 +40,7 @@ class Layouts:
         if not self._padding.exists():
             self._pad(0)
         # Found as a library is, since no quoting of a path survives every build system.
-        flags = filter(None, [os.environ.get("LDFLAGS"), f"-l:{self._padding.name}"])
+        flags = filter(None, [os.environ.get("LDFLAGS"), f"-l:{PADDING}"])
         folders = filter(None, [os.environ.get("LIBRARY_PATH"), str(self.folder)])
         return {**os.environ, "LDFLAGS": " ".join(flags), "LIBRARY_PATH": os.pathsep.join(folders)}
 
@@ -59,20 +60,21 @@ class Layouts:
                 build()
                 shutil.copy(executable, copy)
         except (UserError, OSError) as error:
-            advice = "to do without, set `layouts = 1` under [build] in gate.toml"
-            raise UserError(f"linking it again in another layout; {advice}: {error}") from error
+            raise UserError(f"linking again with another {PADDING}: {error}") from error
         return copies
 
     @property
     def _padding(self) -> Path:
-        return self.folder / "graybench-padding.o"
+        return self.folder / PADDING
 
     def _pad(self, number: int) -> None:
         size = 16 + number * _STRIDE % _PAGE
-        lines = [f'.section {name},"{flags}"\n.skip {size}' for name, flags in _SECTIONS.items()]
+        lines = [
+            f'.section {name}.pad,"{flags}"\n.skip {size}' for name, flags in _SECTIONS.items()
+        ]
         lines.append(f'.section .rodata.graybench,"aR"\n.asciz "{_MARK}"')
         lines.append('.section .note.GNU-stack,""')
         source = self._padding.with_suffix(".s")
         source.write_text("\n".join(lines) + "\n")
         compiler = shlex.split(os.environ.get("CXX") or "c++")
-        process.check([*compiler, "-c", source, "-o", self._padding], "assembling the padding")
+        process.check([*compiler, "-c", source, "-o", self._padding], f"assembling {PADDING}")
