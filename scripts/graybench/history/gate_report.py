@@ -15,17 +15,19 @@ _HASH_IN_LABEL = re.compile(r"^([0-9a-f]{10})$| \(([0-9a-f]{10})\)$")
 
 
 def is_report(document: object) -> bool:
-    return isinstance(document, dict) and {"method", "exit_status"} <= document.keys()
+    return isinstance(document, dict) and "exit_status" in document and "head" in document
 
 
 def parse(document: Mapping[str, Any], source: str) -> Report:
     if (version := document.get("format_version")) != FORMAT_VERSION:
         raise UserError(
-            f"{source}: its format_version is {version}, and this graybench reads only "
+            f"{source}: its format_version is {version!r}, and this graybench reads only "
             f"{FORMAT_VERSION}; update it"
         )
-    if document["method"] not in ("paired", "instructions"):
+    if (method := document.get("method")) == "unpaired":
         raise UserError(f"{source}: it compares unpaired runs; add those runs themselves")
+    if method not in ("paired", "instructions"):
+        raise UserError(f"{source}: its method is {method!r}, not paired or instructions")
     try:
         findings = findings_in(document.get("benchmarks"))
     except ValueError as error:
@@ -36,7 +38,7 @@ def parse(document: Mapping[str, Any], source: str) -> Report:
     return Report(
         str(document.get("base")),
         str(document.get("head")),
-        document["method"],
+        method,
         findings,
         base_commit=_commit(document, "base"),
         head_commit=_commit(document, "head"),
