@@ -105,6 +105,13 @@ def test_a_row_that_fails_is_named_and_the_rest_is_kept(capsys):
     assert changes() == [("step", "a", commits[1])]
 
 
+def test_a_commit_whose_program_is_broken_does_not_end_the_range(capsys):
+    commits = commits_of(100, 100, {}, 120)
+    assert history("track", "HEAD") == 2
+    assert "lists no benchmarks" in capsys.readouterr().err
+    assert report()["changes"][0]["between"] == [commits[1], commits[3]]
+
+
 @pytest.mark.parametrize(
     ("text", "cause"),
     [("HEAD..HEAD~", "not an ancestor"), ("HEAD~...", "FIRST..LAST"), ("HEAD~..", "builds")],

@@ -32,7 +32,7 @@ class Tracker:
     machine: str | None  # the user's name for it
 
     def track(self, line: Sequence[Version]) -> list[str]:
-        """Returns a message for each row that failed. A commit that does not build is passed."""
+        """Returns a message for each row or program that failed; not for a failed build."""
         line = self._from_first_that_builds(line)
         reference = previous = line[0]
         stored = self._stored_levels(reference)
@@ -50,6 +50,11 @@ class Tracker:
             except BuildError as error:
                 _say(f"{progress}: passed over, as it does not build\n{error}")
                 continue
+            except UserError as error:
+                if before is None:  # The fault may be the filter's, and no commit would do better.
+                    raise
+                problems.append(f"{version.label}: {error}")
+                continue
             failed = [row for row in report.findings if row.verdict is Verdict.ERROR]
             problems += [printable(f"{version.label}: {row.name}: {row.note}") for row in failed]
             previous, before = version, _levels(report.findings)
@@ -62,7 +67,7 @@ class Tracker:
     ) -> Report:
         report = self.judge.compare(reference, version, Evidence.sized)
         if report.error:
-            raise UserError(f"{version.label}: {report.error}")
+            raise UserError(report.error)
         if rows := [row.name for row in report.findings if _may_have_moved(row, before)]:
             closer = self.judge.only(rows).compare(previous, version, Evidence.decided_and_sized)
             self._store(closer)
