@@ -67,5 +67,5 @@ class Judge:
             notes,
             base_commit=base.commit,
             head_commit=head.commit,
-            machine=min(after.machines, default=""),
+            machine=min(after.machines or before.machines, default=""),
         )
