@@ -22,6 +22,7 @@ COMMANDS = {
     "peers": "time PARI/GP, GAP and dimod beside the suite's loops",
     "compare": "compare two stored result files",
     "gate": "decide whether HEAD is slower than BASE, from paired runs",
+    "bisect": "find the first commit that made a benchmark slower",
     "history": "keep results per commit, and draw them",
     "calibrate": "measure how well the gate works on this machine",
     "figures": "rewrite the docs' figures from the published results",

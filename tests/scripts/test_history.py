@@ -3,6 +3,8 @@
 import json
 import multiprocessing
 import os
+import re
+import shlex
 import signal
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,6 +15,7 @@ from tools import commit_all, git, graybench
 
 from graybench.history import branch, store
 from graybench.loader import load
+from graybench.report import ranking
 
 STORE = Path("store")
 
@@ -75,7 +78,11 @@ def test_the_ceiling_tells_a_slower_machine_from_slower_code(capsys):
         ("share of ceiling", "v8", pytest.approx(0.8)),
     ]
     (chart,) = STORE.glob("report/*/*.svg")
-    assert {name, "+25.0% at v8"} <= set(ElementTree.parse(chart).getroot().itertext())
+    assert {each["kind"] for each in machine["changes"]} == {"suspected"}
+    settle = shlex.split(machine["changes"][0]["command"])
+    assert settle[:3] == ["scripts/history", "track", "v3..v4"]
+    assert re.search(settle[-1], name)
+    assert {name, "+25.0% suspected at v8"} <= set(ElementTree.parse(chart).getroot().itertext())
     page = (STORE / "report/history.md").read_text()
     assert rf'![walk/\<b\>\|\$x\$"/n:20]({chart.parent.name}/{chart.name})' in page
     assert name in capsys.readouterr().out
@@ -112,6 +119,16 @@ def test_a_bad_entry_is_named_and_the_rest_is_reported(old, new, cause, capsys):
     assert (status, len(machine["commits"])) == (2, 1)
     message = capsys.readouterr().err
     assert str(path) in message and cause in message
+
+
+def test_a_ranking_is_passed_over_among_runs_and_refused_alone(capsys):
+    Path("ranking.json").write_text(ranking.document([]))
+    words = ("history", "add", "--store", STORE, "--commit", "v1", "ranking.json")
+    assert graybench(*words) == 2
+    assert "add the results.json" in capsys.readouterr().err
+    assert graybench(*words, write(Path("results.json"), [row("a")])) == 0
+    assert "ranking.json: passed over" in capsys.readouterr().out
+    assert len(store.entry_paths(STORE)) == 1
 
 
 def test_a_stored_run_with_a_repeated_name_gives_a_series_for_each():
