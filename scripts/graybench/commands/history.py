@@ -17,6 +17,7 @@ from graybench.history import branch, gate_report, report, series, store
 from graybench.history.commits import commit_for, compared_commits, span
 from graybench.history.track import Tracker
 from graybench.loader import parse, read_json
+from graybench.report import ranking
 from graybench.results import Machine
 from graybench.tables import printable
 
@@ -90,7 +91,7 @@ def _add(args: argparse.Namespace) -> None:
     additions = []
     for file in args.files:  # Nothing is stored unless every file is good.
         document = read_json(file)
-        if _is_ranking(document):
+        if ranking.is_one(document):
             print(printable(f"{file}: passed over, as it is a ranking and not a run"))
         else:
             read = _gate_addition if gate_report.is_report(document) else _run_addition
@@ -117,10 +118,6 @@ def _gate_addition(document: Any, file: str, args: argparse.Namespace) -> _Addit
     machine = args.machine or gated.machine or str(Machine())
     place = f"{head.label} against {base.label} on {machine}"
     return place, partial(store.add_comparison, args.store, comparison, machine, head)
-
-
-def _is_ranking(document: object) -> bool:
-    return isinstance(document, dict) and "jobs" in document and "benchmarks" not in document
 
 
 def _report(args: argparse.Namespace) -> None:
