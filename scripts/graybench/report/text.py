@@ -107,7 +107,11 @@ def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
         lines = [f"{run.label}: {run.description}" if runs[1:] else run.description]
         for ranking in main_rankings(contests, run):
             line = printable(f"{ranking.heading}. {answer(ranking).sentence}")
-            lines.append(textwrap.fill(line, _TERMINAL_WIDTH, subsequent_indent="    "))
+            lines.append(
+                textwrap.fill(
+                    line, _TERMINAL_WIDTH, subsequent_indent="    ", break_on_hyphens=False
+                )
+            )
         lines += [method(run)] if run.rows else []
         blocks.append("\n".join(lines + run.cautions))
     return "\n\n".join(blocks)
