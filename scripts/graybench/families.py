@@ -88,9 +88,9 @@ class Family:
     chart: str
     jobs: Sequence[Job]
     contestants: Mapping[str, Contestant]
-    usual: str
     curves: Sequence[Curve]
     ratios: Sequence[Pair]
+    usual: str = ""
 
 
 @dataclass(frozen=True)
@@ -201,9 +201,9 @@ def _family(record: Any) -> Family:
         _file_name(record["chart"]),
         [_job(each) for each in record["jobs"]],
         {each.name: each for each in contestants},
-        str(record.get("usual", "")),
         [_curve(each) for each in record["curves"]],
         [Pair(str(r["top"]), str(r["bottom"]), bool(r["also_at_worst"])) for r in record["ratios"]],
+        str(record.get("usual", "")),
     )
 
 

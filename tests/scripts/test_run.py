@@ -109,7 +109,7 @@ def test_a_real_run_is_kept_drawn_and_ranked(bench_gray, tmp_path, capsys, monke
     stored = (out / "gcc.json").read_text()
     assert not any(str(private) in stored for private in (tmp_path, bench_gray.path, "host_name"))
     assert {path.suffix for path in out.iterdir()} == {".json", ".html", ".md", ".svg", ".png"}
-    assert re.search(r"Walk every state, n=8 +(tie: )?(xor|ruler)", capsys.readouterr().out)
+    assert re.search(r"Walk every state, n=8. Use (xor|ruler)", capsys.readouterr().out)
     for job in json.loads((out / "ranking.json").read_text())["jobs"]:
         (control,) = [each for each in job["rows"] if each["control"]]
         assert control["twin"] in [each["name"] for each in job["rows"]]

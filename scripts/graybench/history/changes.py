@@ -64,10 +64,13 @@ def find_trend(values: Sequence[float], least_percent: float = 1.0) -> Trend:
     edges = _partition(logs, price=(critical * noise) ** 2)
     index = np.arange(len(logs))
     line = np.polyval(np.polyfit(index, logs, 1), index)
-    # A step has a place as well as a size; the line has only a slope.
-    penalty = (2 * len(edges) - 5) * math.log(len(logs)) * noise**2
-    staircase = np.sum((logs - _levels(logs, edges)) ** 2) + penalty
-    if len(edges) > 2 and np.sum((logs - line) ** 2) < staircase:
+    # Schwarz's criterion: a step has a place as well as a size, and the line has only a slope.
+    steps = len(edges) - 2
+    more_parameters = 2 * steps - 1
+    penalty = more_parameters * math.log(len(logs)) * noise**2
+    staircase_misfit = np.sum((logs - _levels(logs, edges)) ** 2)
+    line_misfit = np.sum((logs - line) ** 2)
+    if steps > 0 and line_misfit < staircase_misfit + penalty:
         drift = float(line[-1] - line[0])
         changes = [Change("drift", 0, math.exp(drift))] if abs(drift) >= least else []
         return Trend(np.exp(line).tolist(), changes)
