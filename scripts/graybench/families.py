@@ -18,6 +18,7 @@ from graybench.undescribed import description_for
 
 BYTES = "B"
 UNSAFE = "unsafe"
+REFERENCE = "reference"
 _PARTS = {
     "{contestant}": r"(?P<contestant>[^/]+)",
     "{n}": r"(?P<n>\d{1,2})",
@@ -89,6 +90,7 @@ class Family:
     contestants: Mapping[str, Contestant]
     curves: Sequence[Curve]
     ratios: Sequence[Pair]
+    usual: str = ""
 
 
 @dataclass(frozen=True)
@@ -201,6 +203,7 @@ def _family(record: Any) -> Family:
         {each.name: each for each in contestants},
         [_curve(each) for each in record["curves"]],
         [Pair(str(r["top"]), str(r["bottom"]), bool(r["also_at_worst"])) for r in record["ratios"]],
+        str(record.get("usual", "")),
     )
 
 

@@ -103,6 +103,7 @@ Row table_row(const Settings& settings, const Strategy& strategy, const std::str
                   .least = block_size(n),
                   .settling = std::min(state_count(n), cache_flushing_states()),
                   .seeks = strategy.can_seek},
+      .fresh_bytes = strategy.memory != nullptr ? strategy.memory(n, {0, state_count(n)}) : 0,
       .require =
           [&settings, n, bytes, stores] {
             if (stores != Stores::own) require_streaming();
@@ -144,7 +145,7 @@ Family table_family(const Settings& settings) {
     family.contestants.push_back(other);
     // These two would take seconds at n=30 to say what n=26 does.
     const bool slow = strategy.name == "dfs" || strategy.name == "loopless";
-    const Sizes sizes{{12, 20, 26, 30}, slow ? std::vector{26} : std::vector{26, 30}, {24}};
+    const Sizes sizes{{12, 20, 26, 30}, slow ? std::vector{26} : std::vector{26, 30}, {26}};
     for (const Size& size : settings.sizes_or(sizes)) {
       family.rows.push_back(table_row(settings, strategy, own.name, Stores::own, size));
       if (!misses_caches(size.n)) continue;

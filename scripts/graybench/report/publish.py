@@ -10,6 +10,7 @@ from graybench.errors import UserError
 from graybench.files import write_atomically
 from graybench.report import page, ranking, text
 from graybench.results import Results
+from graybench.shootout import across
 from graybench.shootout.jobs import Contest, contests
 from graybench.shootout.runs import Run, runs_of
 
@@ -46,7 +47,9 @@ def write(runs: Sequence[Run], out: Path) -> None:
     drawn = charts(runs, jobs)
     files: dict[str, str | bytes] = {}
     for chart in drawn:
-        figure = chart.figure(_footer(runs[:1] if chart.stem == rankings.OVERVIEW else runs))
+        shown = runs[:1] if chart.stem == rankings.OVERVIEW else runs
+        paired = shown[1:] and any(chart.stem == job.heat.family.chart for job in jobs)
+        figure = chart.figure(_footer(shown) + (f" {across.MEANING}" if paired else ""))
         for image_format in _FORMATS:
             files[f"{chart.stem}.{image_format}"] = style.render(figure, image_format)
             figure.set_layout_engine("none")  # laying out is half the cost, and is done
@@ -64,7 +67,7 @@ def write(runs: Sequence[Run], out: Path) -> None:
 def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
     if all(run.in_rounds for run in runs):
-        return f"{machines}. Undisturbed rates on the CPU, typical ones to a pipe or a file."
+        return f"{machines}. Rates are those of the least disturbed slices."
     samples = min(run.repetitions for run in runs)
     if samples == 1:
         return f"{machines}. A row with one time shows no spread."
