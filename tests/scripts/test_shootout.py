@@ -76,6 +76,7 @@ def test_a_control_that_differs_from_its_twin_does_not_share_its_place():
 def test_a_control_that_beats_its_twin_leaves_it_the_winner():
     ranking = rankings(timed("walk/a/n:20", 10, control=0.8), timed("walk/b/n:20", 5))["walk"]
     assert wording.winners(ranking) == "a"
+    assert [wording.place(ranking, each) for each in ranking.standings] == ["1", "2"]
 
 
 def test_a_search_is_ranked_by_its_time_to_the_answer():

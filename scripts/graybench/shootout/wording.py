@@ -91,9 +91,12 @@ def effort(standing: Standing) -> str:
 
 
 def place(ranking: Ranking, standing: Standing) -> str:
-    """Such as "3", or "3=" where it is shared."""
-    sharing = sum(other.place == standing.place for other in ranking.standings)
-    return f"{standing.place}{'=' * (sharing > 1)}" if standing.place else ""
+    """Such as "3", or "3=" where it is shared. One that only the control holds is not counted."""
+    if not standing.place:
+        return ""
+    held = [other.place for other in ranking.standings if other.place]
+    number = sorted(set(held)).index(standing.place) + 1
+    return f"{number}{'=' * (held.count(standing.place) > 1)}"
 
 
 def resolution(ranking: Ranking) -> str:
