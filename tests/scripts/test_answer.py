@@ -34,7 +34,7 @@ def sentence(template, rates, *others):
         ),
         (
             {"ruler": 8.01, "xor": 8},
-            "Use ruler or xor, which tie: 2.00 G states/s; no faster than the usual xor.",
+            "Use ruler or xor, which tie: 2.00 G states/s; no clear lead over the usual xor.",
         ),
         (dict.fromkeys("abcde", 4), "Use a, b, c or any of 2 more, which tie: 1.00 G states/s."),
     ],

@@ -55,6 +55,14 @@ def test_a_slower_row_never_ties_where_a_faster_one_has_lost():
     rates = [("a", 10, STEADY), ("b", 9.5, STEADY), ("c", 9, WIDE), ("d", 3, STEADY)]
     ranking = rankings(*(timed(f"walk/{name}/n:20", *rest) for name, *rest in rates))["walk"]
     assert [wording.place(ranking, each) for each in ranking.standings] == ["1=", "1=", "1=", "2"]
+    assert wording.winners(ranking) == "tie: a, b, c"
+
+
+def test_a_chain_of_close_rows_shares_a_place_but_not_the_win():
+    rates = [("a", 10), ("b", 9.85), ("c", 9.7), ("d", 9.55)]
+    ranking = rankings(*(timed(f"walk/{name}/n:20", rate) for name, rate in rates))["walk"]
+    assert {each.place for each in ranking.standings} == {1}
+    assert wording.winners(ranking) == "tie: a, b"
 
 
 def test_the_control_gives_the_resolution_and_is_no_contestant():

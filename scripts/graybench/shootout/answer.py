@@ -54,7 +54,7 @@ class Answer:
         if self.runner_up and self.runner_up is not self.usual:
             leads.append(self._lead(self.runner_up, "the runner-up"))
         if self.usual and self.usual.wins:
-            leads.append(f"no faster than the usual {wording.name(self.usual)}")
+            leads.append(f"no clear lead over the usual {wording.name(self.usual)}")
         elif self.usual:
             leads.append(self._lead(self.usual, "the usual"))
         return leads

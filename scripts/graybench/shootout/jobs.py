@@ -123,6 +123,8 @@ def rank(run: Run, heat: Heat) -> Ranking:
     samples = [row.rates for row in placed] + ([twin.control_rates] if twin else [])
     numbers = places(samples)
     best = winner or rows[0]
+    # A place can be shared through a chain of close rows. A win is shared only with the best.
+    level = [row.rate.value for row in placed if not best.rates.beats(row.rates)]
     ceiling = run.ceilings.over(best.benchmark)
     most = ceiling.rates(best.unit) if ceiling else None
 
@@ -134,7 +136,7 @@ def rank(run: Run, heat: Heat) -> Ranking:
             Interval(1, 1, 1) if rates is best.rates else rates.over(best.rates),
             share.scaled(rates.interval.value / row.rate.value) if share else None,
             place,
-            place is not None and place == numbers[0] and row.n == heat.n,
+            place is not None and row.rate.value >= min(level) and row.n == heat.n,
             ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != heat.n else ""])),
         )
 
