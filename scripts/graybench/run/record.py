@@ -64,11 +64,13 @@ def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
 def _repetitions(
     index: int, offer: Offer, own: _Summary, control: _Summary | None
 ) -> Iterator[dict[str, Any]]:
+    # Two turns can fall to one process, so a control may have fewer repetitions than its twin.
+    again = dict(enumerate(control.times if control else []))
     for number, time in enumerate(own.times):
         optional = {
             "bytes_per_second": offer.bytes / time,
             "n": offer.n,
-            "control": control.times[number] / time if control else 0,
+            "control": again.get(number, 0) / time,
             "label": own.label,
         }
         yield {
