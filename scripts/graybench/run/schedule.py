@@ -115,7 +115,7 @@ class Schedule:
         share, is spread over all."""
         usual = {each: median([each.turn_seconds, *own]) for each, own in self._seconds.items()}
         expected = sum(usual[each] * len(own) for each, own in self._seconds.items())
-        spent = sum(map(sum, self._seconds.values()))
+        spent = sum(sum(own) for own in self._seconds.values())
         return {each: cost * (spent / expected if expected else 1) for each, cost in usual.items()}
 
     def _share_out(self, seconds_left: float) -> dict[Entrant, int]:
