@@ -1,5 +1,6 @@
 """The gate from its command line to its reports, on stand-in executables."""
 
+import argparse
 import os
 import subprocess
 from pathlib import Path
@@ -9,6 +10,8 @@ from stand_in import stand_in
 from tools import graybench, judged, verdicts
 
 from graybench.errors import UserError
+from graybench.gate import flags as gate_flags
+from graybench.gate.builds import Version
 from graybench.gate.config import load_config
 
 
@@ -228,6 +231,15 @@ def test_two_executables_ignore_the_repository_s_config_and_the_library_s_variab
 def test_the_threshold_and_the_program_s_arguments_can_be_set():
     words = gate({"a": 100}, {"a": 110}, config='args = ["-x"]', prologue='[ "$1" = -x ] || exit 9')
     assert verdicts(*words, "--threshold", "15%") == (0, {"a": "unchanged"})
+
+
+@pytest.mark.parametrize(("threshold", "margin"), [("0.5", 0.75), ("1", 1.5), ("2", 3), ("10", 3)])
+def test_a_lower_threshold_narrows_the_margin(threshold, margin):
+    parser = argparse.ArgumentParser()
+    gate_flags.add_to(parser)
+    program = Version("program", "executable", Path("program"))
+    judge = gate_flags.judge_for(parser.parse_args(["--threshold", threshold]), program, program)
+    assert judge.config.for_row("a").margin_percent == margin
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,10 @@ def _find_config(base: builds.Version, head: builds.Version) -> Path | None:
 
 def _with_flags(config: Config, args: argparse.Namespace) -> Config:
     rows, build = config.rows, config.build
+    if args.threshold and args.threshold < rows.threshold_percent:
+        # With the wider margin, a row would pass before a finer change had time to show.
+        narrowing = args.threshold / rows.threshold_percent
+        rows = replace(rows, margin_percent=rows.margin_percent * narrowing)
     if args.threshold:
         rows = replace(
             rows, threshold_percent=args.threshold, instructions_threshold_percent=args.threshold
