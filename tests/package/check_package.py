@@ -66,8 +66,7 @@ def test_the_installed_tools_measure_and_report(installed, tmp_path):
     rows = "^(walk/.*/n:12|limit/store_l1)$"
     assert b"ruler" in call(graybench, "run", "--quick", "--filter", rows, "--out", "a", **options)
     assert "ruler" in (tmp_path / "a/report.html").read_text()
-    (result,) = (tmp_path / "a").glob("*.json")
-    call(graybench, "plot", result, "--out", "b", **options)
+    call(graybench, "plot", *(tmp_path / "a").glob("*.json"), "--out", "b", **options)
     assert (tmp_path / "b/report.html").exists()
     for command in ("bisect", "compare", "gate", "history", "race"):
         assert command.encode() in call(graybench, command, "--help", **options)
