@@ -87,10 +87,11 @@ class Letters {
   static constexpr std::size_t lanes = hn::MaxLanes(Tag());
   static constexpr std::size_t parts = max_bits / lanes;
   static constexpr std::size_t block = std::min<std::size_t>(lanes, 16);  // what a lookup reverses
+  // Always made with braces: std::array's own constructor is not compiled for this target.
   using Parts = std::array<hn::Vec<Tag>, parts>;
 
   static HWY_INLINE Parts no_faults() {
-    Parts faults;
+    Parts faults{};
     for (auto& part : faults) part = hn::Zero(Tag());
     return faults;
   }
@@ -129,9 +130,9 @@ class Letters {
     return First == Order::msb ? ones >> spare : ones << spare >> spare;
   }
 
-  Parts zeros_;
-  Parts ones_;
-  Parts used_;
+  Parts zeros_{};
+  Parts ones_{};
+  Parts used_{};
   const CleanLines& form_;
   std::size_t n_;
   std::size_t stride_;
