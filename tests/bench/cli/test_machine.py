@@ -6,6 +6,7 @@ outside it.
 
 import ctypes
 import os
+import re
 import resource
 import shutil
 import struct
@@ -196,14 +197,18 @@ def emit_over_a_colleagues_file(gray):
     """As user 1001 of the groups given, over a file of user 1002 and group 2000."""
     with tempfile.TemporaryDirectory() as name:
         path = Path(name, "f")
-        program = shutil.copy(gray.path, name)  # the build may be where only root can look
+        # The build and its libraries may be where only root can look.
+        program = shutil.copy(gray.path, name)
+        linked = subprocess.check_output(["ldd", gray.path], text=True)
+        for library in re.findall(r"=> (/.*) \(", linked):
+            shutil.copy(library, name)
 
         def run(folder_mode, groups):
             path.parent.chmod(folder_mode)
             path.write_text("old" * 1000)
             os.chown(path, 1002, 2000)
             path.chmod(0o666)
-            command = [program, "emit", "4", "-o", path]
+            command = ["env", f"LD_LIBRARY_PATH={name}", program, "emit", "4", "-o", path]
             result = subprocess.run(
                 command, capture_output=True, user=1001, group=1001, extra_groups=groups, check=True
             )
