@@ -50,6 +50,12 @@ def test_share_and_resolution():
     )
 
 
+def test_a_resolution_is_never_rounded_to_nothing():
+    factors = [1 + step / 1e6 for step in range(9)]
+    winner = timed("walk/simd/n:30", 72, factors, control=1)
+    assert sentence("walk/{}/n:30", {}, winner).endswith("Resolution 0.1%.")
+
+
 def test_an_unsafe_row_is_never_advised():
     rows = f"write/{{}}/pipe/block/n:24{WALL}"
     assert sentence(rows, {"vmsplice_reuse": 9}) == "No safe row ran."

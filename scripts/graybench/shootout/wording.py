@@ -100,7 +100,8 @@ def place(ranking: Ranking, standing: Standing) -> str:
 
 
 def resolution(ranking: Ranking) -> str:
-    return f"{ranking.control.resolution:.1%}" if ranking.control else ""
+    """Never 0.0%, which would claim that the run is exact."""
+    return f"{max(ranking.control.resolution, 0.001):.1%}" if ranking.control else ""
 
 
 def control(ranking: Ranking) -> str:
