@@ -9,6 +9,10 @@ target_link_libraries(gray_tests PRIVATE gray::gray GTest::gtest_main)
 gtest_discover_tests(gray_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES TIMEOUT 600)
 
 if(GRAY_BUILD_PROGRAMS)
+  target_sources(gray_tests PRIVATE
+    bench/suite/calm_test.cpp ../bench/suite/calm.cpp ../bench/suite/home.cpp)
+  target_include_directories(gray_tests PRIVATE ../bench)
+
   add_executable(bench_wrong bench/suite/bench_wrong.cpp)
   target_link_libraries(bench_wrong PRIVATE gray_suite)
 endif()

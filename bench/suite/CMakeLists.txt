@@ -33,11 +33,13 @@ add_library(gray_suite STATIC
   "${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp"
   "${CMAKE_CURRENT_BINARY_DIR}/families.cpp"
   ${family_sources}
+  calm.cpp
   context.cpp
   description.cpp
   encoding.cpp
   family.cpp
   flags.cpp
+  home.cpp
   outlet.cpp
   output_row.cpp
   program.cpp

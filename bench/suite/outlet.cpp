@@ -13,7 +13,7 @@
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
-#include "gray/threads.hpp"
+#include "suite/home.hpp"
 
 namespace gray::suite {
 namespace {
@@ -84,8 +84,8 @@ class PipeReader {
   PipeReader(Opened& pipe, std::uint64_t bytes, const Belongs& belongs)
       : pipe_(pipe), pid_(fork()) {
     if (pid_ < 0) throw_errno("cannot start", "the pipe's reader");
-    team_.spread(pid_ == 0 ? 1 : 0);
     if (pid_ == 0) {
+      writers_cpu_.stay_away();
       pipe.abandon();
       tell(true);
       tell(read_all(pipe.reading.fd(), bytes, belongs));
@@ -94,6 +94,7 @@ class PipeReader {
     pipe.reading = File();
     news_.writing = File();
     hear();
+    writers_cpu_.go_back();
   }
   PipeReader(const PipeReader&) = delete;
   PipeReader& operator=(const PipeReader&) = delete;
@@ -128,7 +129,7 @@ class PipeReader {
 
   Opened& pipe_;
   Pipe news_;
-  Team team_;
+  Home writers_cpu_;
   pid_t pid_;
 };
 

@@ -13,6 +13,7 @@
 
 #include "gray/error.hpp"
 #include "gray/spelling.hpp"
+#include "suite/home.hpp"
 #include "suite/work.hpp"
 
 namespace gray::suite {
@@ -43,6 +44,7 @@ void serve(const Program& program) {
 }
 
 WaitingProgram::WaitingProgram(std::string name, const Destination& to) : name_(std::move(name)) {
+  const Home home;
   std::string path = std::filesystem::read_symlink("/proc/self/exe");
   std::string flag = "--gray_program=" + name_;
   const std::array<char*, 3> words{path.data(), flag.data(), nullptr};
@@ -63,6 +65,7 @@ WaitingProgram::WaitingProgram(std::string name, const Destination& to) : name_(
   if (code != 0) throw_errno("cannot start", name_, code);
   theirs = File();
   cpu_time_at_start_ = hear();
+  home.hold(child_.pid);
 }
 
 std::chrono::nanoseconds WaitingProgram::run(int n) {

@@ -11,6 +11,7 @@
 
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
+#include "suite/calm.hpp"
 
 namespace gray::suite {
 namespace {
@@ -63,13 +64,14 @@ void warm_memory(std::uint64_t bytes) {
   for (std::uint64_t at = 0; at < bytes; at += 4 * kib) pages.as<volatile char>()[at] = 1;
 }
 
-std::string time_turn(const Row& row, Work& work, const Turn& turn) {
+std::string time_turn(const Row& row, Work& work, const Turn& turn, CalmSeeker& seeker) {
   const Rank steps = row.slicing.steps;
   const Rank call = steps_a_call(row.slicing, turn);
   const Ranks checked = last_pass(steps, turn.steps);
   const Stopwatch::Clock::time_point begun = Stopwatch::Clock::now();
   Stopwatch watch;
   std::int64_t cpu_time = 0;
+  seeker.seek();
   work.prepare(checked);
   warm_memory(row.fresh_bytes);
   {
@@ -149,13 +151,14 @@ void print(std::string_view text) {
 
 void take_turns(const std::string& path, std::span<const Family> families) {
   std::map<std::pair<const Row*, int>, std::unique_ptr<Work>> works;
+  CalmSeeker seeker;
   std::string results;  // they wait, so that no write of theirs comes between two turns
   for (const auto& [row, copy, turn] : read_orders(path, families)) {
     try {
       if (turn) {
         std::unique_ptr<Work>& work = works[{row, copy}];
         if (!work) work = row->start();
-        results += time_turn(*row, *work, *turn) + "\n";
+        results += time_turn(*row, *work, *turn, seeker) + "\n";
       } else {
         const ThreadsAwake threads(*row);
         row->verify();

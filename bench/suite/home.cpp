@@ -1,0 +1,38 @@
+#include "suite/home.hpp"
+
+#include <sched.h>
+
+namespace gray::suite {
+namespace {
+
+constexpr pid_t this_thread = 0;
+
+cpu_set_t allowed_cpus() {
+  cpu_set_t allowed{};
+  sched_getaffinity(this_thread, sizeof allowed, &allowed);
+  return allowed;
+}
+
+}  // namespace
+
+Home::Home() : cpu_(sched_getcpu()) {}
+
+void Home::go_back() const {
+  const cpu_set_t allowed = allowed_cpus();
+  hold(this_thread);
+  sched_setaffinity(this_thread, sizeof allowed, &allowed);
+}
+
+void Home::stay_away() const {
+  cpu_set_t others = allowed_cpus();
+  CPU_CLR(cpu_, &others);
+  sched_setaffinity(this_thread, sizeof others, &others);  // refused if there are none
+}
+
+void Home::hold(pid_t process) const {
+  cpu_set_t only{};
+  CPU_SET(cpu_, &only);
+  sched_setaffinity(process, sizeof only, &only);
+}
+
+}  // namespace gray::suite

@@ -1,0 +1,89 @@
+// The choice of a CPU, with made-up probes; and that moving leaves a thread free.
+#include "suite/calm.hpp"
+
+#include <gtest/gtest.h>
+#include <sched.h>
+
+#include <thread>
+
+#include "suite/home.hpp"
+
+namespace gray::suite {
+namespace {
+
+struct Machine {
+  std::vector<int> nanoseconds;  // of a probe, on each CPU
+  int interrupts = 0;            // that strike the next probes
+  std::size_t moves = 0;
+  CalmSeeker seeker{[this] { return probe(); }, [this] { ++moves; }};
+
+  std::size_t cpu() const { return moves % nanoseconds.size(); }
+  std::chrono::nanoseconds probe() {
+    return std::chrono::nanoseconds(interrupts-- > 0 ? 100'000 : nanoseconds[cpu()]);
+  }
+};
+
+TEST(CalmSeeker, LeavesADisturbedCpuForTheFirstCalmOne) {
+  Machine machine{{100, 190, 104, 100}};
+  machine.seeker.seek();
+  EXPECT_EQ(machine.moves, 0);
+  machine.nanoseconds[0] = 150;
+  machine.seeker.seek();
+  EXPECT_EQ(machine.cpu(), 2);
+}
+
+TEST(CalmSeeker, StaysThroughAnInterruptOrASlowerClock) {
+  Machine machine{{100, 100}};
+  machine.seeker.seek();
+  machine.nanoseconds[0] = 108;
+  machine.interrupts = 1;
+  machine.seeker.seek();
+  EXPECT_EQ(machine.moves, 0);
+}
+
+TEST(CalmSeeker, GivesUpWhereEveryCpuIsDisturbed) {
+  Machine machine{{100, 100}};
+  machine.seeker.seek();
+  machine.nanoseconds = {190, 190};
+  machine.seeker.seek();
+  EXPECT_EQ(machine.moves, 3);
+}
+
+cpu_set_t allowed_cpus() {
+  cpu_set_t allowed{};
+  sched_getaffinity(0, sizeof allowed, &allowed);
+  return allowed;
+}
+
+// Runs `move` on a new thread, and gives the CPUs that it may use afterwards.
+cpu_set_t allowed_after(const std::function<void()>& move) {
+  cpu_set_t allowed{};
+  std::thread([&] {
+    move();
+    allowed = allowed_cpus();
+  }).join();
+  return allowed;
+}
+
+TEST(Moving, LeavesAThreadAsFreeAsItWas) {
+  const cpu_set_t before = allowed_cpus();
+  for (const cpu_set_t& after :
+       {allowed_after(move_to_next_cpu), allowed_after([] { Home().go_back(); })}) {
+    EXPECT_TRUE(CPU_EQUAL(&before, &after));
+  }
+}
+
+TEST(Home, SharesTheAllowedCpusOutBetweenWriterAndReader) {
+  const cpu_set_t all = allowed_cpus();
+  const Home home;
+  const cpu_set_t held = allowed_after([&] { home.hold(0); });
+  const cpu_set_t away = allowed_after([&] { home.stay_away(); });
+  cpu_set_t together{};
+  CPU_OR(&together, &held, &away);
+  EXPECT_TRUE(CPU_EQUAL(&together, &all));
+  EXPECT_EQ(CPU_COUNT(&held), 1);
+  EXPECT_EQ(CPU_COUNT(&away), std::max(CPU_COUNT(&all) - 1, 1));
+}
+
+}  // namespace
+}  // namespace gray::suite
