@@ -98,7 +98,7 @@ class Benchmark:
 
     @property
     def undisturbed(self) -> bool:
-        """Whether its repetitions are the undisturbed times that `run` estimates on the CPU."""
+        """Whether its repetitions are the undisturbed times that `run` estimates."""
         return any("disturbed" in sample.counters for sample in self.samples)
 
     def times(self, clock: Clock | None = None) -> list[float]:

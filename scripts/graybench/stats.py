@@ -8,17 +8,16 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property
-from statistics import NormalDist, median, quantiles
+from statistics import NormalDist, median, median_low, quantiles
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import ndimage
 from scipy.special import bdtr, betainc, betaln, stdtrit
 
 MIN_REPETITIONS = 5
 TIE_MARGIN = 0.02  # code layout alone moves a row by about this much
-_FLOOR = 0.02  # the quantile of a kind's slices that stands for a CPU with no neighbour
-_FAST_IN_A_PROCESS = 0.10  # higher, so that one lucky slice decides nothing
-_WITNESSES = 3
+_FAST_IN_A_TURN = 0.10  # a quantile, so that one lucky slice does not decide
 _QUIET_REPETITIONS = 9
 _DISTURBED_BY = 0.10
 _EACH_TAIL = 0.025
@@ -141,11 +140,11 @@ class Rates:
 
     @cached_property
     def interval(self) -> Interval:
-        """The median; or the fastest undisturbed rate, down to the third, which bears it out."""
+        """The median; or the fastest undisturbed rate, down to the middle one."""
         if not self.undisturbed:
             return centre(self.values)
-        fastest = sorted(self.values, reverse=True)[:_WITNESSES]
-        return Interval(fastest[0], fastest[-1], fastest[0])
+        fastest = max(self.values)
+        return Interval(fastest, median_low(self.values), fastest)
 
     def over(self, other: "Rates") -> Interval:
         """The ratio, in the interval that inverts the U-test.
@@ -189,6 +188,7 @@ class Slices:
     kinds: NDArray[np.int64]  # those of one kind do the same work
     steps: NDArray[np.int64]
     seconds: NDArray[np.float64]
+    turns: NDArray[np.int64]  # counted from 0
     processes: NDArray[np.int64]
 
     @property
@@ -197,33 +197,41 @@ class Slices:
 
 
 def undisturbed_times(slices: Slices, steps: int) -> tuple[list[float], float]:
-    """What the whole work takes with no neighbour, by each of the processes that came closest to
-    that; and the share of slices that were disturbed.
+    """What the whole work takes with no neighbour, by each process's best turn, fastest first; and
+    the share of slices that were disturbed.
 
-    A low quantile is taken within each kind, and the kinds are added up as they occur in one pass
-    over the work. So a costly kind counts in full, however rare it is.
+    The fastest slice stands for each kind, and the kinds are added up as they occur in one pass
+    over the work. So a costly kind counts in full, however rare it is. A turn can only add to that
+    sum, by as much as its own fast slices lag behind their kinds.
     """
     kinds, which = np.unique(slices.kinds, return_inverse=True)
-    paces = slices.paces
-    floors = np.array([np.quantile(paces[slices.kinds == kind], _FLOOR) for kind in kinds])[which]
+    floors = ndimage.minimum(slices.paces, which, np.arange(kinds.size))[which]
     one_pass = np.cumsum(slices.steps) - slices.steps < steps
     whole = steps * float(np.average(floors[one_pass], weights=slices.steps[one_pass]))
-    slowdowns = paces / floors
-    times = [
-        whole * float(np.quantile(slowdowns[slices.processes == process], _FAST_IN_A_PROCESS))
-        for process in np.unique(slices.processes)
-    ]
-    return sorted(times)[:MIN_REPETITIONS], float(np.mean(slowdowns > 1 + _DISTURBED_BY))
+    slowdowns = slices.paces / floors
+    of_turn = _quantile_of_each(slices.turns, slowdowns, _FAST_IN_A_TURN)[slices.turns]
+    best = ndimage.minimum(of_turn, slices.processes, np.unique(slices.processes))
+    return sorted((whole * best).tolist()), float(np.mean(slowdowns > 1 + _DISTURBED_BY))
 
 
-def quiet_times(slices: Slices, steps: int) -> list[float]:
-    """What the whole work takes, from slices that each hold all the bursts of their own work.
+def _quantile_of_each(
+    groups: NDArray[np.int64], values: NDArray[np.float64], quantile: float
+) -> NDArray[np.float64]:
+    """np.quantile for groups 0, 1, 2 and so on. A run has too many to call that for each."""
+    ordered = values[np.lexsort((values, groups))]
+    sizes = np.bincount(groups)
+    positions = np.cumsum(sizes) - sizes + quantile * (sizes - 1)
+    return np.interp(positions, np.arange(ordered.size), ordered)
 
-    Slices are dealt to the repetitions in turn, so that each of those spans the whole run, and the
+
+def quiet_times(laps: Sequence[float]) -> list[float]:
+    """Repetitions from a few runs of a whole program.
+
+    Laps are dealt to the repetitions in turn, so that each of those spans the whole race, and the
     fastest stands for each.
     """
-    count = min(_QUIET_REPETITIONS, slices.paces.size)
-    return [steps * float(slices.paces[first::count].min()) for first in range(count)]
+    count = min(_QUIET_REPETITIONS, len(laps))
+    return [min(laps[first::count]) for first in range(count)]
 
 
 def scatter(samples: Sequence[float]) -> float:

@@ -31,10 +31,12 @@ FIELD = [
 ]
 
 
-def planned(seconds, field=FIELD, load=lambda who, process: 1):
-    """The batches, when a turn takes `load` times what was guessed."""
+def planned(seconds, field=FIELD, load=lambda who, process: 1, needs=None):
+    """The batches, when a turn takes `load` times what was guessed. The needs are known midway."""
     rounds, batches = schedule.Schedule(field, 24, 3, random.Random(0)), []
     for process in range(24):
+        if needs and process == 12:
+            rounds.review(needs)
         batches.append(rounds.next_batch(seconds))
         for _, who, _ in batches[-1]:
             rounds.record(who, who.turn_seconds * load(who, process))
@@ -85,6 +87,42 @@ def test_more_rows_share_the_time_and_do_not_add_to_it():
     for count in (30, 90):
         assert seconds_of(planned(20, alike(count))) == pytest.approx(20, rel=0.03)
     assert seconds_of(planned(20, alike(1))) == pytest.approx(3, rel=0.01)
+
+
+def turns_in(batches):
+    return Counter(who for batch in batches for _, who, _ in batch)
+
+
+def test_rows_in_doubt_get_the_time_that_settled_ones_leave():
+    field = alike(30)
+    batches = planned(20, field, needs=dict.fromkeys(field[10:], 1 / 8))
+    before, after = turns_in(batches[:12]), turns_in(batches[12:])
+    assert before[field[0]] == before[field[-1]]
+    assert after[field[0]] / after[field[-1]] == pytest.approx(8, rel=0.2)
+    assert all(turns_in([batch])[field[-1]] for batch in batches)
+    assert seconds_of(batches) == pytest.approx(20, rel=0.03)
+
+
+def test_with_time_to_spare_a_settled_row_ends_sooner_and_a_needy_one_no_later():
+    field = alike(1)
+    for need, seconds in ((1 / 8, 1.5 + 1.5 / 8), (5, 3)):
+        batches = planned(20, field, needs={field[0]: need})
+        assert seconds_of(batches) == pytest.approx(seconds, rel=0.02)
+
+
+@pytest.mark.parametrize(
+    "fields", [{"delivers": True, "least": 2**26}, {"settling": 2**26}], ids=["sink", "table"]
+)
+def test_rivals_keep_step_whatever_they_cost_or_need(fields):
+    field = [entrant(f"{pace}", pace, **fields) for pace in (1e-10, 3e-10)]
+    for batch in planned(20, field, needs={field[0]: 1 / 8}):
+        own, rivals = ([turn.first for _, who, turn in batch if who is each] for each in field)
+        assert own == rivals != []
+
+
+def test_a_row_whose_least_slice_is_long_takes_fewer_in_a_turn():
+    shape = entrant("long", 1e-9, least=2**20).shape
+    assert shape == schedule.Shape(2**20, 2**21, 2**20)
 
 
 def test_a_run_ends_on_time_under_a_load_that_nobody_foresaw():

@@ -138,6 +138,7 @@ def test_ratios_pair_rows_of_one_size():
     [
         (timed("walk/a/n:8", 1, WIDE), {}, "noisy"),
         (timed("limit/store_l1", 1, (0.3, 0.3, 0.3, 1, 1, 1, 1)), {}, "limit/store_l1 are rough"),
+        (timed("walk/a/n:8", 1, (1, 0.97, 0.95, 0.94, 0.94), disturbed=0.8), {}, "hardly ever"),
         (timed("walk/a/n:8", 1, (1,)), {}, "With 1 sample a row"),
         (timed("walk/a/n:8", 1), {"gray_build_type": "Debug"}, "Debug"),
         (timed("write/a/file/line/n:8", 1), {"gray_scratch_fs": "tmpfs"}, "tmpfs"),
@@ -155,6 +156,8 @@ def test_a_null_in_the_context_is_left_out():
 
 def test_a_steady_run_has_no_cautions():
     assert run_of(every_family()).cautions == []
+    calm = timed("walk/a/n:8", 1, (1, 0.99, 0.98, 0.96, 0.95), disturbed=0.8)
+    assert run_of(calm).cautions == []
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,8 @@ import pytest
 from scipy.stats import mannwhitneyu
 
 from graybench import stats
+from graybench.run.bench import Offer, Taken
+from graybench.run.turnout import Timed, turnout
 from graybench.stats import Rates, Slices
 
 SEEDS = range(20)
@@ -25,13 +27,13 @@ def slices_of(random, costs, slowdown, kinds=RULER):
     index = np.arange(COUNT) % STEPS
     seconds = np.broadcast_to(costs, STEPS)[index] * random.lognormal(0, 0.003, COUNT)
     seconds *= np.where(load_of(random), slowdown * random.uniform(1, 1.1, COUNT), 1)
-    processes = np.arange(COUNT) // (TURNS * SLICES_A_TURN)
-    return Slices(kinds[index], np.ones(COUNT, dtype=np.int64), seconds, processes)
+    turns = np.arange(COUNT) // SLICES_A_TURN
+    return Slices(kinds[index], np.ones(COUNT, dtype=np.int64), seconds, turns, turns // TURNS)
 
 
 def undisturbed(slices):
     times, _ = stats.undisturbed_times(slices, STEPS)
-    return Rates([1 / time for time in times], undisturbed=True)
+    return Rates([1 / time for time in times[:5]], undisturbed=True)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -54,8 +56,41 @@ def test_rare_costly_slices_count_in_full(seed):
 
 def test_kinds_weigh_as_in_one_pass_however_the_last_pass_ends():
     kinds, seconds = np.array([0, 1, 1, 1] * 3 + [0]), np.array([9.0, 1, 1, 1] * 3 + [9])
-    times, _ = stats.undisturbed_times(Slices(kinds, np.full(13, 5), seconds, np.arange(13)), 20)
-    assert times == pytest.approx([12] * 5)
+    each = np.arange(13)
+    times, _ = stats.undisturbed_times(Slices(kinds, np.full(13, 5), seconds, each, each), 20)
+    assert times == pytest.approx([12] * 13)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_undisturbed_times_agree_with_their_definition_in_plain_loops(seed):
+    random = np.random.default_rng(seed)
+    turns = np.repeat(np.arange(30), random.integers(1, 9, 30))
+    kinds, processes = random.choice([-1, 3, 64], turns.size), turns // 4 * 3
+    seconds = random.lognormal(0, 1, turns.size)
+    floors = np.array([seconds[kinds == kind].min() for kind in kinds])
+    best = {}
+    for turn in range(30):
+        time = floors[:20].sum() * np.quantile((seconds / floors)[turns == turn], 0.1)
+        best[turn // 4] = min(time, best.get(turn // 4, np.inf))
+    slices = Slices(kinds, np.ones_like(kinds), seconds, turns, processes)
+    assert stats.undisturbed_times(slices, 20)[0] == pytest.approx(sorted(best.values()))
+
+
+def test_one_calm_turn_is_found_among_any_number_of_disturbed_ones():
+    turns = np.arange(8000) // 8
+    seconds, same = np.where(turns == 500, 1.0, 1.9), np.zeros_like(turns)
+    times, _ = stats.undisturbed_times(Slices(same, same + 1, seconds, turns, same), 1)
+    assert times == pytest.approx([1])
+
+
+def test_a_kind_that_is_seldom_calm_never_makes_the_whole_too_fast():
+    turns = np.arange(8000) // 8
+    kinds = turns % 2
+    seconds = np.where((kinds == 0) | (turns == 501), 1.0, 1.9)
+    times, _ = stats.undisturbed_times(
+        Slices(kinds, np.ones_like(kinds), seconds, turns, turns), 16
+    )
+    assert times[0] == pytest.approx(16)
 
 
 def test_the_share_of_disturbed_slices_is_told():
@@ -77,29 +112,49 @@ def test_a_row_and_its_control_share_a_place():
     assert shared >= 95
 
 
+def to_a_sink(seconds):
+    """As a run takes them: a slice a turn, and two turns a process."""
+    offer = Offer("row", delivers=True)
+    slices = (np.array([(0, 1, round(time * 1e9))]) for time in seconds)
+    turns = [Timed(number // 2, Taken(own, 1, 1, "", {})) for number, own in enumerate(slices)]
+    return Rates([1 / time for time in turnout(offer, turns).times], undisturbed=True)
+
+
+def of_a_race(seconds):
+    return Rates([1 / time for time in stats.quiet_times(list(seconds))])
+
+
+@pytest.mark.parametrize("estimate", [to_a_sink, of_a_race])
+def test_a_drifting_sink_moves_no_ratio_and_seldom_splits_twins(estimate):
+    drift, outcomes = np.linspace(1, 2, 90), []
+    for seed in range(100):
+        random = np.random.default_rng(seed)
+        rows = [estimate(cost * drift * random.lognormal(0, 0.03, 90)) for cost in (1, 1, 1.3)]
+        assert rows[0].over(rows[2]).value == pytest.approx(1.3, rel=0.1)
+        outcomes.append(stats.places(rows))
+    assert outcomes.count([1, 1, 2]) >= 95
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_drifting_sink_moves_no_ratio_and_splits_no_twins(seed):
+def test_a_sink_keeps_its_rate_however_seldom_the_neighbour_rests(seed):
     random = np.random.default_rng(seed)
-    drift = np.linspace(1, 2, 90)
+    for calm in (3, 12, 60):
+        load = np.where(random.permutation(80) < calm, 1, random.uniform(1.2, 2, 80))
+        seconds = load * random.lognormal(0, 0.01, 80)
+        assert to_a_sink(seconds).interval.value == pytest.approx(1, rel=0.04)
 
-    def typical(cost):
-        seconds = cost * drift * random.lognormal(0, 0.05, drift.size)
-        ones = np.ones(drift.size, dtype=np.int64)
-        times = stats.quiet_times(Slices(ones, ones, seconds, ones), 1)
-        return Rates([1 / time for time in times])
 
-    rows = [typical(1), typical(1), typical(1.3)]
-    assert rows[0].over(rows[2]).value == pytest.approx(1.3, rel=0.08)
-    assert stats.places(rows) == [1, 1, 2]
+def test_twins_whose_slices_scatter_widely_share_a_place():
+    random = np.random.default_rng(0)
+    pairs = ([to_a_sink(random.lognormal(0, 0.3, 60)) for _ in range(2)] for _ in range(400))
+    assert sum(stats.places(twins) == [1, 1] for twins in pairs) >= 380
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_pipe_that_is_slow_in_most_slices_keeps_its_rate(seed):
+def test_a_program_that_is_slow_in_most_laps_keeps_its_rate(seed):
     random = np.random.default_rng(seed)
     seconds = random.lognormal(0, 0.03, 54) * np.where(np.arange(54) % 5 < 3, 3, 1)
-    ones = np.ones(seconds.size, dtype=np.int64)
-    times = stats.quiet_times(Slices(ones, ones, seconds, ones), 1)
-    assert stats.centre(times).value == pytest.approx(1, rel=0.05)
+    assert of_a_race(seconds).interval.value == pytest.approx(1, rel=0.05)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

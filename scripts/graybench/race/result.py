@@ -4,8 +4,6 @@ import math
 from collections.abc import Sequence
 from statistics import median
 
-import numpy as np
-
 from graybench import stats
 from graybench.ceilings import Ceilings
 from graybench.families import Billing, Catalogue, Contestant, Entry, Family, Job
@@ -59,10 +57,7 @@ def _benchmark(entrant: Entrant, control: Entrant | None, states: int) -> Benchm
 
 
 def _repetitions(entrant: Entrant) -> Sequence[float]:
-    """A lap is a slice that holds the whole work, as those of the suite's rows to a pipe do."""
-    seconds = np.array([lap.seconds for lap in entrant.laps])
-    ones = np.ones(seconds.size, dtype=np.int64)
-    return stats.quiet_times(stats.Slices(ones, ones, seconds, ones), steps=1)
+    return stats.quiet_times([lap.seconds for lap in entrant.laps])
 
 
 def document(ranking: Ranking, field: Field) -> str:

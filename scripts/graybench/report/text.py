@@ -80,7 +80,7 @@ def method(run: Run) -> str:
     meaning = "Rates are those of the least disturbed slices."
     if run.disturbed is None:
         return meaning
-    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices on the CPU."
+    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices."
 
 
 def absences(runs: Sequence[Run]) -> dict[str, list[str]]:

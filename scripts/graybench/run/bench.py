@@ -10,6 +10,9 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from graybench import process
 from graybench.errors import UserError
 from graybench.families import Catalogue, catalogue_of
@@ -76,7 +79,7 @@ class Turn:
 class Taken:
     """What came of a turn."""
 
-    slices: Sequence[Sequence[int]]  # each one's kind, steps and nanoseconds; no warm-up
+    slices: NDArray[np.int64]  # a line for each: its kind, steps and nanoseconds; no warm-up
     seconds: float  # that the turn took, with all that is outside the clock
     cpu_load: float  # CPU time over real time
     label: str
@@ -155,11 +158,8 @@ def _environment() -> dict[str, str]:
 
 
 def _taken(turn: Turn, record: Any) -> Taken:
-    slices, warmed = [], 0
-    for each in record["slices"]:
-        if warmed < turn.warm_up:
-            warmed += each[1]
-        else:
-            slices.append(each)
-    load = record["cpu_time"] / max(1, sum(each[2] for each in record["slices"]))
-    return Taken(slices, record["took"] / 1e9, load, record["label"], record["counters"])
+    slices = np.array(record["slices"], dtype=np.int64)
+    _, steps, nanoseconds = slices.T
+    warm = np.cumsum(steps) - steps >= turn.warm_up
+    load = record["cpu_time"] / max(1, int(nanoseconds.sum()))
+    return Taken(slices[warm], record["took"] / 1e9, load, record["label"], record["counters"])

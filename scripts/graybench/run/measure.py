@@ -10,20 +10,17 @@ from dataclasses import dataclass, replace
 from graybench.families import Billing
 from graybench.progress import status_line
 from graybench.run import schedule
-from graybench.run.bench import Bench, Description, Offer, Taken, Turn
+from graybench.run.bench import Bench, Description, Offer, Turn
+from graybench.run.needs import needs
 from graybench.run.schedule import Entrant
 from graybench.run.selection import Plan
+from graybench.run.turnout import Timed, turnout
 
 _PLAIN_LINE_EVERY = 30  # seconds, where stderr is no terminal
 _SHOWN_WEIGHT = 2
 _THREADED_WEIGHT = 3  # all its CPUs are seldom undisturbed at once
+_REVIEWS = 12  # in a run, of which rows are still in doubt
 _LEAST_TIMING_SHARE = 0.4  # of the plan's time, however long verifying took
-
-
-@dataclass(frozen=True)
-class Timed:
-    process: int
-    taken: Taken
 
 
 @dataclass(frozen=True)
@@ -78,6 +75,8 @@ def _time(
     timings: dict[Entrant, list[Timed]] = defaultdict(list)
     for number in range(plan.processes):
         progress.say(f"timing, in process {number + 1} of {plan.processes}")
+        if number % (plan.processes // _REVIEWS) == 0:
+            rounds.review(needs({e: turnout(e.offer, own) for e, own in timings.items()}))
         begun = progress.seconds
         batch = rounds.next_batch(deadline - begun)
         if not batch:
@@ -98,7 +97,7 @@ def _survey(bench: Bench, offers: Sequence[Offer]) -> dict[Offer, Guess]:
     for _ in range(3):
         again = []
         for turn, taken in zip(turns, bench.take(turns), strict=True):
-            pace = min(max(time, 1) / steps for _, steps, time in taken.slices) / 1e9
+            pace = min(max(time, 1) / steps for _, steps, time in taken.slices.tolist()) / 1e9
             shape = schedule.shape_for(turn.offer, pace)
             unseen = shape.warm_up + shape.length - (turn.warm_up + turn.end)
             guesses[turn.offer] = Guess(pace, max(taken.seconds + unseen * pace, pace))
@@ -131,13 +130,15 @@ def _entrants(
     for heat in catalogue.heats(filter(None, map(catalogue.entry, left))):
         weight = _SHOWN_WEIGHT if heat.billing > Billing.MINOR else 1
         rivals = [
-            (entry, entrant(left.pop(entry.name), heat.key, heat.job.ceiling or heat.key, weight))
+            replace(
+                entrant(left.pop(entry.name), heat.key, heat.job.ceiling or heat.key, weight),
+                can_win=entry.n == heat.n and not entry.unsafe,
+            )
             for entry in heat.entries
         ]
-        yield from (rival for _, rival in rivals)
+        yield from rivals
         # The likely winner is the one that is entered twice.
-        likely = [rival for entry, rival in rivals if entry.n == heat.n and not entry.unsafe]
-        if likely:
+        if likely := [rival for rival in rivals if rival.can_win]:
             yield replace(min(likely, key=lambda e: guesses[e.offer].seconds_a_step), copy=1)
 
     owners = {name: each.short_name for each in description.offers for name in each.means}

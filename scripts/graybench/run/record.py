@@ -8,12 +8,9 @@ from pathlib import Path
 from statistics import median, mode
 from typing import Any
 
-import numpy as np
-
-from graybench import stats
 from graybench.run.bench import Description, Offer
-from graybench.run.measure import Timed
 from graybench.run.schedule import Entrant
+from graybench.run.turnout import Timed, turnout
 
 PRIVATE_KEYS = ("host_name", "executable")
 _PATH_IN_FLAGS = re.compile(r""""[^"]*/[^"]*"|'[^']*/[^']*'|/(\\ |\S)*""")
@@ -38,27 +35,21 @@ def document(
             context[f"unavailable: {offer.name}"] = offer.unavailable
             continue
         means = (summaries.get((name, 0)) for name in offer.means or [offer.name])
-        fastest = min(filter(None, means), key=lambda summary: median(summary.times))
+        fastest = min(filter(None, means), key=lambda summary: min(summary.times))
         rows += _repetitions(index, offer, fastest, summaries.get((offer.name, 1)))
     return {"context": context, "benchmarks": rows}
 
 
 def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
-    table = np.array([(*each, turn.process) for turn in turns for each in turn.taken.slices])
-    kinds, steps, nanoseconds, processes = table.T
-    slices = stats.Slices(kinds, steps, np.maximum(nanoseconds, 1) / 1e9, processes)
+    found = turnout(offer, turns)
     counters = {
         key: median(turn.taken.counters[key] for turn in turns) for key in turns[0].taken.counters
     }
-    if offer.delivers:
-        times = stats.quiet_times(slices, offer.steps)
-    else:
-        times, counters["disturbed"] = stats.undisturbed_times(slices, offer.steps)
     # On one thread, the CPU time that is missing went to a neighbour.
     load = median(turn.taken.cpu_load for turn in turns) if offer.wall_clock else 1
     # Labels differ only in how many helper threads had a share of the work.
     label = mode(turn.taken.label for turn in turns)
-    return _Summary(times, load, label, counters)
+    return _Summary(found.times, load, label, counters | {"disturbed": found.disturbed})
 
 
 def _repetitions(

@@ -3,9 +3,9 @@
 import math
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import fmean, median
 from typing import TypeVar
 
 from graybench.run.bench import Offer, Turn
@@ -33,12 +33,13 @@ def shape_for(offer: Offer, seconds_a_step: float) -> Shape:
     if offer.delivers:
         return Shape(offer.least, offer.least, 0)
     aim = _THREADED_SLICE_SECONDS if offer.threads > 1 else _SLICE_SECONDS
-    size = max(offer.least, 1 << max(0, round(math.log2(aim / seconds_a_step))))
+    ideal = 1 << max(0, round(math.log2(aim / seconds_a_step)))
+    size = max(offer.least, ideal)
     piece = size if offer.seeks else max(size, offer.steps)  # the least that can be run
     if piece * seconds_a_step > _LONG_PASS_SECONDS:
         return Shape(size, piece, 0)
-    length = max(piece, _SLICES_A_TURN * size, offer.settling)
-    return Shape(size, length, max(piece, _WARM_UP_SLICES * size, offer.settling))
+    length = max(piece, _SLICES_A_TURN * ideal, offer.settling)
+    return Shape(size, length, max(piece, _WARM_UP_SLICES * ideal, offer.settling))
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +53,7 @@ class Entrant:
     ceiling: str  # heats that share one are timed next to it
     copy: int = 0
     weight: float = 1
+    can_win: bool = False
 
     def turn(self, number: int) -> Turn:
         """Each pass covers the work piece by piece. The pieces come in bit-reversed order, so that
@@ -67,6 +69,16 @@ class Entrant:
         """However short the time, enough to cover the whole work."""
         return max(math.ceil(self.offer.steps / self.shape.length), MIN_REPETITIONS)
 
+    @property
+    def keeps_step(self) -> bool:
+        """Whether it takes as many turns as the others of its heat that do.
+
+        A sink's fastest slice goes on improving with more turns, so rivals must have equal chances.
+        And rows that fill the same piece of a table share the cost of its pages.
+        """
+        in_pieces = self.offer.settling > 0 and self.shape.length < self.offer.steps
+        return self.offer.delivers or in_pieces
+
 
 class Schedule:
     """Deals turns to one process after another, so that the last one ends on time.
@@ -77,12 +89,18 @@ class Schedule:
     def __init__(
         self, entrants: Sequence[Entrant], processes: int, most_a_row: float, chance: random.Random
     ) -> None:
-        self._entrants = entrants
         self._processes_left = processes
-        self._most_a_row = most_a_row
+        self._most_a_process = most_a_row / processes
         self._chance = chance
         self._dealt: Counter[Entrant] = Counter()
         self._seconds: dict[Entrant, list[float]] = {each: [] for each in entrants}
+        self._needs = dict.fromkeys(entrants, 1.0)
+        in_step = _grouped([each for each in entrants if each.keeps_step], "heat")
+        self._parties = in_step + [[each] for each in entrants if not each.keeps_step]
+
+    def review(self, needs: Mapping[Entrant, float]) -> None:
+        """From now on, each one's weight counts that many times."""
+        self._needs |= needs
 
     def record(self, entrant: Entrant, seconds: float) -> None:
         """For every turn of a batch, before the next is asked for."""
@@ -112,8 +130,11 @@ class Schedule:
 
     def _costs(self) -> dict[Entrant, float]:
         """A turn's usual seconds. What a few turns spend beyond that, as on memory that others then
-        share, is spread over all."""
-        usual = {each: median([each.turn_seconds, *own]) for each, own in self._seconds.items()}
+        share, falls on the rows that keep step with them, or else is spread over all."""
+        usual = {}
+        for each, own in self._seconds.items():
+            every = [each.turn_seconds, *own]
+            usual[each] = fmean(every) if each.keeps_step else median(every)
         expected = sum(usual[each] * len(own) for each, own in self._seconds.items())
         spent = sum(sum(own) for own in self._seconds.values())
         return {each: cost * (spent / expected if expected else 1) for each, cost in usual.items()}
@@ -121,19 +142,16 @@ class Schedule:
     def _share_out(self, seconds_left: float) -> dict[Entrant, int]:
         """The turns that each has yet to take, so that together they fill that time if they can."""
         costs = self._costs()
-        sinks = _grouped([each for each in costs if each.offer.delivers], "ceiling")
+        most = self._most_a_process * self._processes_left
 
         def to_come(seconds_a_row: float) -> dict[Entrant, int]:
-            turns = {each: int(each.weight * seconds_a_row / cost) for each, cost in costs.items()}
-            # Rows that share a sink take their turns in the same rounds, under the same load.
-            for same_sink in sinks:
-                time = sum(each.weight * seconds_a_row for each in same_sink)
-                turns |= dict.fromkeys(
-                    same_sink, int(time / sum(map(costs.__getitem__, same_sink)))
-                )
-            return {e: max(0, max(turns[e], e.least_turns) - self._dealt[e]) for e in turns}
+            turns: dict[Entrant, int] = {}
+            for party in self._parties:
+                time = sum(e.weight * min(self._needs[e] * seconds_a_row, most) for e in party)
+                turns |= dict.fromkeys(party, int(time / sum(costs[e] for e in party)))
+            return {e: max(turns[e], e.least_turns - self._dealt[e]) for e in turns}
 
-        low, high = 0.0, self._most_a_row
+        low, high = 0.0, most
         for _ in range(12):
             middle = (low + high) / 2
             needed = sum(count * costs[each] for each, count in to_come(middle).items())

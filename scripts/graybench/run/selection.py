@@ -20,7 +20,7 @@ class Plan:
         return offer.quick if self is QUICK else offer.full
 
 
-FULL = Plan("full", seconds=540, seconds_a_row=3, processes=48, delivery_weight=2)
+FULL = Plan("full", seconds=540, seconds_a_row=3, processes=48, delivery_weight=3)
 QUICK = Plan("quick", seconds=66, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
 
 

@@ -6,9 +6,9 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
-from graybench.ceilings import Ceilings
+from graybench.ceilings import Ceilings, rates
 from graybench.errors import UserError
 from graybench.families import Catalogue, Curve, Heat, catalogue_of
 from graybench.results import Benchmark, Results, short_name
@@ -19,6 +19,9 @@ from graybench.tables import printable
 NOISY_SCATTER = 0.10
 NOISY_SHARE = 0.25
 _UNSTEADY_SCATTER = 0.25
+_RESTLESS_WIDTH = (
+    0.03  # of the median interval on one CPU; with calm moments it is about 1% or less
+)
 
 _FACTS = {
     "gray_simd_target": "SIMD target",
@@ -57,10 +60,18 @@ class Run:
 
     @property
     def disturbed(self) -> float | None:
-        """The share of the slices on the CPU that something else held up."""
+        """The share of the slices that something else held up."""
         every = (row.counter_values("disturbed") for row in self.results.measured)
         shares = [fmean(values) for values in every if values]
         return fmean(shares) if shares and self.in_rounds else None
+
+    @property
+    def restless(self) -> bool:
+        """Whether no calm moment came, so that even each row's fastest processes disagree."""
+        on_one_cpu = (b for b in self.results.measured if b.undisturbed and b.clock == "cpu")
+        every = (own.interval for each in on_one_cpu if (own := rates(each, "")))
+        widths = [1 - interval.low / interval.high for interval in every]
+        return bool(widths) and median(widths) > _RESTLESS_WIDTH
 
     def context(self, key: str) -> str:
         return printable(str(self.results.context.get(key) or ""))
@@ -125,6 +136,8 @@ class Run:
             if scatter(times) > _UNSTEADY_SCATTER
         ]
         found = {
+            "Other work on this machine hardly ever rested. That lowers some rows' rates more than "
+            "others', so a calmer run may rank them differently.": self.restless,
             f"Shares of {' and '.join(unsteady)} are rough: the ceiling itself varied.": unsteady,
             f"{counted(failed, 'row')} failed, and no time is shown for a failed row.": failed,
             "This is a quick run, with small sizes and few slices.": (
