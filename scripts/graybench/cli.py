@@ -18,6 +18,7 @@ from graybench.examples import Parser
 COMMANDS = {
     "run": "measure the shoot-out, draw it and print the ranking",
     "plot": "draw charts and a report from result files",
+    "repeats": "tell how well the rankings of several runs agree",
     "race": "check any programs that print a walk, and rank them beside gray emit",
     "peers": "time PARI/GP, GAP and dimod beside the suite's loops",
     "compare": "compare two stored result files",

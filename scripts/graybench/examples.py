@@ -7,6 +7,7 @@ EXAMPLES = (
     "graybench run --filter '^walk/.*/n:30$' --out walks",
     "graybench run --workload mine.cpp",
     "graybench plot gcc.json clang.json --out both",
+    "graybench repeats first.json second.json third.json",
     "graybench race 20 ./mine 'python3 mine.py'",
     "graybench race 22 ./a ./b --format dec --open --sink file",
     "graybench peers --only pari --n 22",

@@ -7,12 +7,12 @@ from graybench.shootout.jobs import Contest, Ranking, Standing
 from graybench.stats import Interval
 
 # How far a row may move from one run to the next by itself, which no run's interval holds.
-_CPU_DRIFT = 0.05
-_WALL_DRIFT = 0.15
+CPU_DRIFT = 0.05
+WALL_DRIFT = 0.15
 
 MEANING = (
-    f"A * marks a real difference: the ratio's whole interval is over {_CPU_DRIFT:.0%} from 1, "
-    f"or {_WALL_DRIFT:.0%} for threads, pipes and files."
+    f"A * marks a real difference: the ratio's whole interval is over {CPU_DRIFT:.0%} from 1, "
+    f"or {WALL_DRIFT:.0%} for threads, pipes and files."
 )
 
 
@@ -34,5 +34,5 @@ def change(contest: Contest, ranking: Ranking, standing: Standing) -> Change | N
     if ranking is first or not twin:
         return None
     ratio = row.rates.over(twin.rates)
-    bound = 1 + (_WALL_DRIFT if row.benchmark.clock == "real" else _CPU_DRIFT)
+    bound = 1 + (WALL_DRIFT if row.benchmark.clock == "real" else CPU_DRIFT)
     return Change(ratio, ratio.low > bound or ratio.high < 1 / bound)

@@ -1,0 +1,57 @@
+"""`repeats RESULT.json RESULT.json...`: how far one machine's rankings can be trusted."""
+
+import argparse
+from collections.abc import Iterator, Sequence
+
+from graybench import arguments
+from graybench.errors import Exit, UserError
+from graybench.loader import load
+from graybench.shootout.agreement import MOST_SHARE, Agreement, Kind, agreement
+from graybench.shootout.runs import runs_of
+from graybench.tables import printable, terminal_table
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "results", nargs="+", metavar="RESULT.json", help="two or more runs of the same rows"
+    )
+    arguments.add_no_install(parser)
+
+
+def execute(args: argparse.Namespace) -> Exit:
+    if len(args.results) < 2:
+        raise UserError("one run cannot disagree with itself; name two or more")
+    found = agreement(runs_of([load(path) for path in args.results]))
+    if not found.rows:
+        raise UserError("no job of the shoot-out has the same rows in all of these runs")
+    print(terminal_table([f"Over {len(args.results)} runs", ""], list(_counts(found)), right=[1]))
+    if exceptions := list(_exceptions(found)):
+        print("", *map(printable, exceptions), sep="\n")
+    return Exit.OK
+
+
+def _counts(found: Agreement) -> Iterator[Sequence[str]]:
+    for kind in Kind:
+        if held := [series.holds for series in found.rows if series.kind is kind]:
+            what = f"{kind.value} that held within {kind.drift:.0%}, relative to the winner"
+            yield what, f"{sum(held)} of {len(held)}"
+    yield (
+        "Pairs with different places that another run reversed",
+        f"{len(found.reversed)} of {len(found.parted)}",
+    )
+    yield (
+        "Controls that shared their twin's place",
+        f"{sum(found.controls)} of {len(found.controls)}",
+    )
+    yield f"Shares wholly above {MOST_SHARE}", str(len(found.above_ceiling))
+
+
+def _exceptions(found: Agreement) -> Iterator[str]:
+    for series in found.rows:
+        if not series.holds:
+            moves = ", ".join(f"{move - 1:+.0%}" for move in series.moves)
+            yield f"Moved: {series.row.entry.name} ({moves})"
+    for first, second in found.reversed:
+        yield f"Reversed: {first.row.entry.name} and {second.row.entry.name}"
+    for standing in found.above_ceiling:
+        yield f"Above its ceiling: {standing.row.entry.name}"
