@@ -23,6 +23,10 @@ std::chrono::nanoseconds time_no_ops() {
 void move_to_next_cpu() { Team().spread(1); }
 
 void CalmSeeker::seek() {
+  if (fastest_ == unknown) {  // with nothing to compare it to, any CPU would pass
+    is_calm();
+    move_();
+  }
   for (int moves = 0; moves < most_moves && !is_calm(); ++moves) move_();
 }
 

@@ -25,11 +25,13 @@ class CalmSeeker {
   void seek();
 
  private:
+  static constexpr std::chrono::nanoseconds unknown = std::chrono::nanoseconds::max();
+
   bool is_calm();
 
   std::function<std::chrono::nanoseconds()> probe_;
   std::function<void()> move_;
-  std::chrono::nanoseconds fastest_ = std::chrono::hours(1);
+  std::chrono::nanoseconds fastest_ = unknown;
 };
 
 }  // namespace gray::suite

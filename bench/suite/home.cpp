@@ -19,6 +19,7 @@ Home::Home() : cpu_(sched_getcpu()) {}
 
 void Home::go_back() const {
   const cpu_set_t allowed = allowed_cpus();
+  if (CPU_COUNT(&allowed) == 0) return;  // there would be no way back
   hold(this_thread);
   sched_setaffinity(this_thread, sizeof allowed, &allowed);
 }

@@ -12,7 +12,6 @@ from statistics import NormalDist, median, median_low, quantiles
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage
 from scipy.special import bdtr, betainc, betaln, stdtrit
 
 MIN_REPETITIONS = 5
@@ -188,7 +187,7 @@ class Slices:
     kinds: NDArray[np.int64]  # those of one kind do the same work
     steps: NDArray[np.int64]
     seconds: NDArray[np.float64]
-    turns: NDArray[np.int64]  # counted from 0
+    turns: NDArray[np.int64]
     processes: NDArray[np.int64]
 
     @property
@@ -197,21 +196,30 @@ class Slices:
 
 
 def undisturbed_times(slices: Slices, steps: int) -> tuple[list[float], float]:
-    """What the whole work takes with no neighbour, by each process's best turn, fastest first; and
-    the share of slices that were disturbed.
+    """What the whole work takes with no neighbour: by each kind's fastest process, by its second
+    fastest, and so on. And the share of slices that were disturbed.
 
-    The fastest slice stands for each kind, and the kinds are added up as they occur in one pass
-    over the work. So a costly kind counts in full, however rare it is. A turn can only add to that
-    sum, by as much as its own fast slices lag behind their kinds.
+    The kinds are added up as they occur in one pass over the work. So a costly kind counts in full,
+    however rare it is.
     """
-    kinds, which = np.unique(slices.kinds, return_inverse=True)
-    floors = ndimage.minimum(slices.paces, which, np.arange(kinds.size))[which]
+    kinds, processes = _numbered(slices.kinds), _numbered(slices.processes)
+    in_turn = _numbered(slices.turns * (kinds.max() + 1) + kinds)
+    fast = _quantile_of_each(in_turn, slices.paces, _FAST_IN_A_TURN)[in_turn]
+    paces = np.full((processes.max() + 1, kinds.max() + 1), np.nan)
+    np.fmin.at(paces, (processes, kinds), fast)
+    # A kind that few processes met is filled up with its slowest.
+    ranked = np.fmax.accumulate(np.sort(paces, axis=0), axis=0)
+
     one_pass = np.cumsum(slices.steps) - slices.steps < steps
-    whole = steps * float(np.average(floors[one_pass], weights=slices.steps[one_pass]))
-    slowdowns = slices.paces / floors
-    of_turn = _quantile_of_each(slices.turns, slowdowns, _FAST_IN_A_TURN)[slices.turns]
-    best = ndimage.minimum(of_turn, slices.processes, np.unique(slices.processes))
-    return sorted((whole * best).tolist()), float(np.mean(slowdowns > 1 + _DISTURBED_BY))
+    weights = np.bincount(kinds, slices.steps * one_pass)
+    times = steps * np.average(ranked, axis=1, weights=weights)
+    disturbed = slices.paces > (1 + _DISTURBED_BY) * ranked[0, kinds]
+    return times.tolist(), float(disturbed.mean())
+
+
+def _numbered(labels: NDArray[np.int64]) -> NDArray[np.int64]:
+    """The same groups, labelled 0, 1, 2 and so on."""
+    return np.unique(labels, return_inverse=True)[1]
 
 
 def _quantile_of_each(

@@ -226,3 +226,13 @@ def test_undisturbed_times_are_compared_by_the_fastest(tmp_path):
     status, rows = judged("compare", quiet, busy)
     assert (status, rows["a"]["ratio"]) == (3, pytest.approx(1))
     assert judged("compare", quiet, run("slower", 120, 120, 121, 190, 190))[0] == 1
+
+
+def test_undisturbed_times_against_whole_ones_get_a_note(tmp_path, capsys):
+    plain, sliced = (
+        write(tmp_path / f"{len(counters)}.json", [row("a", 100, **counters)] * 5)
+        for counters in ({}, {"disturbed": 0.5})
+    )
+    for old, new in ((plain, sliced), (sliced, plain), (sliced, sliced)):
+        graybench("compare", old, new)
+        assert ("One run has undisturbed" in capsys.readouterr().out) == (old != new)

@@ -44,15 +44,16 @@ def test_a_sink_may_scatter_more_than_a_cpu():
     assert cpu > 4 * sink
 
 
-def test_the_row_that_leads_so_far_and_its_control_need_most():
+def test_rows_that_may_lead_and_their_controls_need_most():
     leader = Offer("leader")
     field = {
         entrant(Offer("slower"), can_win=True): [2 * time for time in SCATTERED],
         entrant(Offer("unsafe")): [time // 2 for time in SCATTERED],
         entrant(leader, can_win=True): SCATTERED,
         entrant(leader, can_win=True, copy=1): SCATTERED,
+        entrant(Offer("not told apart"), can_win=True): [time + 40 for time in SCATTERED],
         entrant(Offer("of another job"), "other", can_win=True): [9 * time for time in SCATTERED],
     }
     slower, unsafe, *leading = needs_of(field)
     assert slower == unsafe == 1
-    assert leading == [5, 5, 5]
+    assert leading == [5, 5, 5, 5]

@@ -66,26 +66,26 @@ def test_a_winner_that_moves_takes_its_whole_job_along(repeats):
 
 
 def test_a_tie_reverses_nothing_and_a_swap_does(repeats):
-    assert repeats({}, {"walk/c/n:20": 20 / 19})[0][3] == "0 of 5"
-    counts, exceptions = repeats({}, {"walk/c/n:20": 21 / 19})
+    assert repeats({}, {}, {"walk/c/n:20": 20 / 19})[0][3] == "0 of 5"
+    counts, exceptions = repeats({}, {}, {"walk/c/n:20": 21 / 19})
     assert counts[3] == "1 of 5"
     assert "Reversed: walk/b/n:20 and walk/c/n:20" in exceptions
 
 
 def test_a_control_that_strays_and_a_ceiling_that_is_none_are_counted(repeats):
-    counts, exceptions = repeats({}, {"limit/store_l1": 0.6}, control=1.2)
-    assert counts[4] == "0 of 2"
-    assert "Above its ceiling: walk/a/n:20" in exceptions
+    counts, exceptions = repeats({}, *[{"limit/store_l1": 0.6}] * 2, control=1.2)
+    assert counts[4] == "0 of 3"
+    assert exceptions.count("Above its ceiling: walk/a/n:20") == 1
 
 
 def test_a_job_whose_field_differs_is_left_out(repeats):
-    counts, exceptions = repeats({}, {"walk/a/n:20": 0})
-    assert counts[:3] == ["2 of 2", "2 of 2", "0 of 2"]
+    counts, exceptions = repeats({}, {}, {"walk/a/n:20": 0})
+    assert counts == ["2 of 2", "2 of 2", "0 of 2", "0 of 0", "0"]
     assert exceptions == []
 
 
 def test_runs_with_nothing_to_compare_are_refused(tmp_path, capsys):
     ours, other = write_run(tmp_path / "a.json"), write_run(tmp_path / "b.json", [row("x", 1)])
-    for paths, cause in (([ours], "two or more"), ([ours, other], "no job"), ([ours, "no"], "no")):
-        assert graybench("repeats", *paths) == 2
+    for more, cause in (([], "three runs or more"), ([other], "no job"), (["lost.json"], "lost")):
+        assert graybench("repeats", ours, ours, *more) == 2
         assert cause in capsys.readouterr().err

@@ -67,13 +67,23 @@ def test_undisturbed_times_agree_with_their_definition_in_plain_loops(seed):
     turns = np.repeat(np.arange(30), random.integers(1, 9, 30))
     kinds, processes = random.choice([-1, 3, 64], turns.size), turns // 4 * 3
     seconds = random.lognormal(0, 1, turns.size)
-    floors = np.array([seconds[kinds == kind].min() for kind in kinds])
-    best = {}
-    for turn in range(30):
-        time = floors[:20].sum() * np.quantile((seconds / floors)[turns == turn], 0.1)
-        best[turn // 4] = min(time, best.get(turn // 4, np.inf))
+    expected = np.zeros(8)
+    for kind in (-1, 3, 64):
+        best = {}
+        for turn in set(turns[kinds == kind]):
+            fast = np.quantile(seconds[(turns == turn) & (kinds == kind)], 0.1)
+            best[turn // 4] = min(fast, best.get(turn // 4, np.inf))
+        ranked = sorted(best.values())
+        expected += sum(kinds[:20] == kind) * np.pad(ranked, (0, 8 - len(ranked)), "edge")
     slices = Slices(kinds, np.ones_like(kinds), seconds, turns, processes)
-    assert stats.undisturbed_times(slices, 20)[0] == pytest.approx(sorted(best.values()))
+    assert stats.undisturbed_times(slices, 20)[0] == pytest.approx(expected)
+
+
+def test_processes_that_are_each_fastest_at_another_kind_do_not_agree():
+    kinds, processes = np.arange(25) % 5, np.arange(25) // 5
+    seconds = np.where(kinds == processes, 1.0, 2.0)
+    slices = Slices(kinds, np.ones_like(kinds), seconds, processes, processes)
+    assert stats.undisturbed_times(slices, 5)[0] == pytest.approx([5, 10, 10, 10, 10])
 
 
 def test_one_calm_turn_is_found_among_any_number_of_disturbed_ones():
@@ -124,15 +134,21 @@ def of_a_race(seconds):
     return Rates([1 / time for time in stats.quiet_times(list(seconds))])
 
 
-@pytest.mark.parametrize("estimate", [to_a_sink, of_a_race])
-def test_a_drifting_sink_moves_no_ratio_and_seldom_splits_twins(estimate):
-    drift, outcomes = np.linspace(1, 2, 90), []
-    for seed in range(100):
-        random = np.random.default_rng(seed)
-        rows = [estimate(cost * drift * random.lognormal(0, 0.03, 90)) for cost in (1, 1, 1.3)]
-        assert rows[0].over(rows[2]).value == pytest.approx(1.3, rel=0.1)
-        outcomes.append(stats.places(rows))
-    assert outcomes.count([1, 1, 2]) >= 95
+@pytest.mark.parametrize("seed", SEEDS)
+def test_drift_in_a_race_moves_no_ratio_and_splits_no_twins(seed):
+    random, drift = np.random.default_rng(seed), np.linspace(1, 2, 90)
+    rows = [of_a_race(cost * drift * random.lognormal(0, 0.05, 90)) for cost in (1, 1, 1.3)]
+    assert rows[0].over(rows[2]).value == pytest.approx(1.3, rel=0.08)
+    assert stats.places(rows) == [1, 1, 2]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_drifting_sink_keeps_the_true_ratio_in_its_interval_and_splits_no_twins(seed):
+    random, drift = np.random.default_rng(seed), np.linspace(1, 2, 90)
+    rows = [to_a_sink(cost * drift * random.lognormal(0, 0.05, 90)) for cost in (1, 1, 1.5)]
+    lead = rows[0].over(rows[2])
+    assert lead.low < 1.5 < lead.high
+    assert stats.places(rows) == [1, 1, 2]
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,4 +1,4 @@
-"""`repeats RESULT.json RESULT.json...`: how far one machine's rankings can be trusted."""
+"""`repeats RESULT.json...`: how far one machine's rankings can be trusted."""
 
 import argparse
 from collections.abc import Iterator, Sequence
@@ -6,21 +6,22 @@ from collections.abc import Iterator, Sequence
 from graybench import arguments
 from graybench.errors import Exit, UserError
 from graybench.loader import load
-from graybench.shootout.agreement import MOST_SHARE, Agreement, Kind, agreement
+from graybench.shootout.across import Kind, kind_of
+from graybench.shootout.agreement import MOST_SHARE, Agreement, agreement
 from graybench.shootout.runs import runs_of
 from graybench.tables import printable, terminal_table
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "results", nargs="+", metavar="RESULT.json", help="two or more runs of the same rows"
+        "results", nargs="+", metavar="RESULT.json", help="three or more runs of the same rows"
     )
     arguments.add_no_install(parser)
 
 
 def execute(args: argparse.Namespace) -> Exit:
-    if len(args.results) < 2:
-        raise UserError("one run cannot disagree with itself; name two or more")
+    if len(args.results) < 3:
+        raise UserError("name three runs or more: the median of two hides half of each move")
     found = agreement(runs_of([load(path) for path in args.results]))
     if not found.rows:
         raise UserError("no job of the shoot-out has the same rows in all of these runs")
@@ -32,7 +33,7 @@ def execute(args: argparse.Namespace) -> Exit:
 
 def _counts(found: Agreement) -> Iterator[Sequence[str]]:
     for kind in Kind:
-        if held := [series.holds for series in found.rows if series.kind is kind]:
+        if held := [series.holds for series in found.rows if kind_of(series.row) is kind]:
             what = f"{kind.value} that held within {kind.drift:.0%}, relative to the winner"
             yield what, f"{sum(held)} of {len(held)}"
     yield (
@@ -53,5 +54,5 @@ def _exceptions(found: Agreement) -> Iterator[str]:
             yield f"Moved: {series.row.entry.name} ({moves})"
     for first, second in found.reversed:
         yield f"Reversed: {first.row.entry.name} and {second.row.entry.name}"
-    for standing in found.above_ceiling:
-        yield f"Above its ceiling: {standing.row.entry.name}"
+    for name in dict.fromkeys(standing.row.entry.name for standing in found.above_ceiling):
+        yield f"Above its ceiling: {name}"

@@ -60,7 +60,8 @@ def compare(
         "like a change in the code.",
         f"Threshold {rule.threshold_percent:g}%; 95% intervals, row by row.",
     ]
-    if old.context.get("gray_method") != new.context.get("gray_method"):
+    before = {row.full_name: row.undisturbed for row in old.measured}
+    if any(before.get(row.full_name, row.undisturbed) != row.undisturbed for row in new.measured):
         notes.append("One run has undisturbed times from slices, and the other whole repetitions.")
     if difference:
         notes.append(f"The machines differ: {difference}. If they do not, pass --same-machine.")

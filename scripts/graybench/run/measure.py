@@ -144,4 +144,4 @@ def _entrants(
     owners = {name: each.short_name for each in description.offers for name in each.means}
     for name, offer in left.items():
         ceiling = owners.get(offer.name, name)
-        yield entrant(offer, ceiling, ceiling, _SHOWN_WEIGHT)
+        yield replace(entrant(offer, ceiling, ceiling, _SHOWN_WEIGHT), can_win=True)

@@ -53,7 +53,7 @@ class Entrant:
     ceiling: str  # heats that share one are timed next to it
     copy: int = 0
     weight: float = 1
-    can_win: bool = False
+    can_win: bool = False  # so that others are measured against it, as against a ceiling
 
     def turn(self, number: int) -> Turn:
         """Each pass covers the work piece by piece. The pieces come in bit-reversed order, so that

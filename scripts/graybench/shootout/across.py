@@ -1,19 +1,38 @@
 """A contestant in one run, against itself in the first of the runs that stand side by side."""
 
+import re
 from dataclasses import dataclass
+from enum import Enum
 
 from graybench.shootout import wording
 from graybench.shootout.jobs import Contest, Ranking, Standing
+from graybench.shootout.rows import Row
 from graybench.stats import Interval
 
-# How far a row may move from one run to the next by itself, which no run's interval holds.
-CPU_DRIFT = 0.05
-WALL_DRIFT = 0.15
+_CPU_DRIFT = 0.05
+_WALL_DRIFT = 0.15
 
 MEANING = (
-    f"A * marks a real difference: the ratio's whole interval is over {CPU_DRIFT:.0%} from 1, "
-    f"or {WALL_DRIFT:.0%} for threads, pipes and files."
+    f"A * marks a real difference: the ratio's whole interval is over {_CPU_DRIFT:.0%} from 1, "
+    f"or {_WALL_DRIFT:.0%} for threads, pipes and files."
 )
+
+
+class Kind(Enum):
+    CPU = "Rows on one CPU"
+    THREADED = "Threaded rows"
+    SINK = "Rows to a pipe or a file"
+
+    @property
+    def drift(self) -> float:
+        """How far a row may move from one run to the next by itself, which no interval holds."""
+        return _CPU_DRIFT if self is Kind.CPU else _WALL_DRIFT
+
+
+def kind_of(row: Row) -> Kind:
+    if re.search("/(pipe|file|synced)/", row.entry.name):
+        return Kind.SINK
+    return Kind.THREADED if row.threads > 1 else Kind.CPU
 
 
 @dataclass(frozen=True)
@@ -34,5 +53,5 @@ def change(contest: Contest, ranking: Ranking, standing: Standing) -> Change | N
     if ranking is first or not twin:
         return None
     ratio = row.rates.over(twin.rates)
-    bound = 1 + (WALL_DRIFT if row.benchmark.clock == "real" else CPU_DRIFT)
+    bound = 1 + kind_of(row).drift
     return Change(ratio, ratio.low > bound or ratio.high < 1 / bound)

@@ -3,26 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from enum import Enum
-from itertools import combinations
+from itertools import chain, combinations
 from statistics import median
 
-from graybench.shootout.across import CPU_DRIFT, WALL_DRIFT
+from graybench.shootout.across import kind_of
 from graybench.shootout.jobs import Ranking, Standing, rank
 from graybench.shootout.rows import Row
 from graybench.shootout.runs import Run
 
 MOST_SHARE = 1.05
-
-
-class Kind(Enum):
-    CPU = "Rows on one CPU"
-    THREADED = "Threaded rows"
-    SINK = "Rows to a pipe or a file"
-
-    @property
-    def drift(self) -> float:
-        return CPU_DRIFT if self is Kind.CPU else WALL_DRIFT
 
 
 @dataclass(frozen=True)
@@ -36,12 +25,6 @@ class Series:
         return self.standings[0].row
 
     @property
-    def kind(self) -> Kind:
-        if self.row.to_sink:
-            return Kind.SINK
-        return Kind.THREADED if self.row.threads > 1 else Kind.CPU
-
-    @property
     def moves(self) -> list[float]:
         """Its rate relative to each run's winner, over the median of those."""
         relative = [standing.relative.value for standing in self.standings]
@@ -49,17 +32,17 @@ class Series:
 
     @property
     def holds(self) -> bool:
-        return all(abs(move - 1) <= self.kind.drift for move in self.moves)
+        return all(abs(move - 1) <= kind_of(self.row).drift for move in self.moves)
 
     def beats(self, other: "Series") -> bool:
         """Whether any run gave it a better place."""
         pairs = zip(self.standings, other.standings, strict=True)
-        return any((own.place or 0) < (theirs.place or 0) for own, theirs in pairs)
+        return any(own.place < its.place for own, its in pairs if own.place and its.place)
 
 
 @dataclass(frozen=True)
 class Agreement:
-    rankings: Sequence[Ranking]  # of every run
+    rankings: Sequence[Ranking]  # each run's, of the same jobs
     jobs: Sequence[Sequence[Series]]  # the rows that every run placed
 
     @property
@@ -93,13 +76,13 @@ class Agreement:
 
 
 def agreement(runs: Sequence[Run]) -> Agreement:
-    rankings = [rank(run, heat) for run in runs for heat in run.heats]
     # A rate is relative to the same winner only where the runs had the same field.
     by_field = defaultdict(list)
-    for ranking in rankings:
-        by_field[frozenset(entry.name for entry in ranking.heat.entries)].append(ranking)
-    shared = (same for same in by_field.values() if len(same) == len(runs))
-    return Agreement(rankings, [list(_series(same)) for same in shared])
+    for run in runs:
+        for heat in run.heats:
+            by_field[frozenset(entry.name for entry in heat.entries)].append(rank(run, heat))
+    shared = [same for same in by_field.values() if len(same) == len(runs)]
+    return Agreement(list(chain(*shared)), [list(_series(same)) for same in shared])
 
 
 def _series(rankings: Sequence[Ranking]) -> Iterator[Series]:

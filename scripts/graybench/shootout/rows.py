@@ -33,11 +33,6 @@ class Row:
         return self.entry.unsafe or "UNSAFE" in self.benchmark.label
 
     @property
-    def to_sink(self) -> bool:
-        """Whether its bytes reach a pipe or a file."""
-        return bool(re.search("/(pipe|file|synced)/", self.entry.name))
-
-    @property
     def threads(self) -> int:
         labelled = re.search(r"\bthreads=(\d{1,5})", self.benchmark.label)
         own = self.benchmark.counter("omp") or (labelled[1] if labelled else 1)

@@ -19,9 +19,7 @@ from graybench.tables import printable
 NOISY_SCATTER = 0.10
 NOISY_SHARE = 0.25
 _UNSTEADY_SCATTER = 0.25
-_RESTLESS_WIDTH = (
-    0.03  # of the median interval on one CPU; with calm moments it is about 1% or less
-)
+_RESTLESS_WIDTH = 0.03  # the median on one CPU, which calm moments bring under 2%
 
 _FACTS = {
     "gray_simd_target": "SIMD target",

@@ -23,31 +23,32 @@ struct Machine {
   }
 };
 
+TEST(CalmSeeker, FindsTheCalmCpuWhereverItStarts) {
+  for (const std::vector<int>& nanoseconds : {std::vector{190, 100}, std::vector{100, 190}}) {
+    Machine machine{nanoseconds};
+    machine.seeker.seek();
+    EXPECT_EQ(nanoseconds[machine.cpu()], 100);
+  }
+}
+
+// Gives the moves that it takes, when the CPUs have changed since it last found all calm.
+std::size_t moves_for(std::vector<int> nanoseconds, int interrupts = 0) {
+  Machine machine{std::vector(nanoseconds.size(), 100)};
+  machine.seeker.seek();
+  machine.nanoseconds = std::move(nanoseconds);
+  machine.interrupts = interrupts;
+  machine.moves = 0;
+  machine.seeker.seek();
+  return machine.moves;
+}
+
 TEST(CalmSeeker, LeavesADisturbedCpuForTheFirstCalmOne) {
-  Machine machine{{100, 190, 104, 100}};
-  machine.seeker.seek();
-  EXPECT_EQ(machine.moves, 0);
-  machine.nanoseconds[0] = 150;
-  machine.seeker.seek();
-  EXPECT_EQ(machine.cpu(), 2);
+  EXPECT_EQ(moves_for({150, 190, 104, 100}), 2);
 }
 
-TEST(CalmSeeker, StaysThroughAnInterruptOrASlowerClock) {
-  Machine machine{{100, 100}};
-  machine.seeker.seek();
-  machine.nanoseconds[0] = 108;
-  machine.interrupts = 1;
-  machine.seeker.seek();
-  EXPECT_EQ(machine.moves, 0);
-}
+TEST(CalmSeeker, StaysThroughAnInterruptOrASlowerClock) { EXPECT_EQ(moves_for({108, 100}, 1), 0); }
 
-TEST(CalmSeeker, GivesUpWhereEveryCpuIsDisturbed) {
-  Machine machine{{100, 100}};
-  machine.seeker.seek();
-  machine.nanoseconds = {190, 190};
-  machine.seeker.seek();
-  EXPECT_EQ(machine.moves, 3);
-}
+TEST(CalmSeeker, GivesUpWhereEveryCpuIsDisturbed) { EXPECT_EQ(moves_for({190, 190}), 3); }
 
 cpu_set_t allowed_cpus() {
   cpu_set_t allowed{};
