@@ -143,3 +143,10 @@ def test_rounds_are_shuffled_and_keep_a_job_together():
                 assert len(pipes) == 2
                 firsts[pipes[0]] += 1
     assert min(firsts["pipe"], firsts["slower pipe"]) > 0.3 * firsts.total()
+
+
+def test_a_short_walk_takes_short_turns_and_a_long_one_wastes_little_on_warming_up():
+    short, long = (entrant("walk", 3e-9, steps=2**n).shape for n in (20, 30))
+    assert short.slice == long.slice
+    assert (short.warm_up + short.length) * 3e-9 < 0.0015
+    assert long.warm_up < 0.1 * long.length

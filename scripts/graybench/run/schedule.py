@@ -13,8 +13,9 @@ from graybench.stats import MIN_REPETITIONS
 
 _SLICE_SECONDS = 0.0002  # short enough to fall between two bursts of a neighbour's work
 _THREADED_SLICE_SECONDS = 0.0005  # long enough to hide sharing the work out
-_SLICES_A_TURN = 8
-_WARM_UP_SLICES = 4  # an Intel core is slow for a while after AVX-512
+_SLICES_A_TURN = 4  # a neighbour outlasts a turn, so many short ones find more calm than a few long
+_WARM_UP_SLICES = 2
+_TURNS_A_PASS = 512  # at most, or a long walk would spend its time on warming up
 _LONG_PASS_SECONDS = 0.005  # what came before such a pass is soon forgotten
 
 _Item = TypeVar("_Item")
@@ -38,7 +39,7 @@ def shape_for(offer: Offer, seconds_a_step: float) -> Shape:
     piece = size if offer.seeks else max(size, offer.steps)  # the least that can be run
     if piece * seconds_a_step > _LONG_PASS_SECONDS:
         return Shape(size, piece, 0)
-    length = max(piece, _SLICES_A_TURN * ideal, offer.settling)
+    length = max(piece, _SLICES_A_TURN * ideal, offer.settling, offer.steps // _TURNS_A_PASS)
     return Shape(size, length, max(piece, _WARM_UP_SLICES * ideal, offer.settling))
 
 

@@ -21,7 +21,7 @@ class Plan:
 
 
 FULL = Plan("full", seconds=540, seconds_a_row=3, processes=48, delivery_weight=3)
-QUICK = Plan("quick", seconds=66, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
+QUICK = Plan("quick", seconds=72, seconds_a_row=0.6, processes=24, delivery_weight=0.6)
 
 
 # With --quick, a filter may ask for any family at these sizes.
