@@ -91,8 +91,9 @@ std::string time_turn(const Row& row, Work& work, const Turn& turn, CalmSeeker& 
 
   std::vector<std::string> slices;
   for (const Stopwatch::Lap& lap : watch.laps()) {
-    slices.push_back(fmt::format("[{},{},{}]", kind_of(row.slicing, lap.steps, turn.slice),
-                                 lap.steps.size(), std::chrono::nanoseconds(lap.time).count()));
+    slices.push_back(fmt::format("[{},{},{},{}]", kind_of(row.slicing, lap.steps, turn.slice),
+                                 lap.steps.size(), std::chrono::nanoseconds(lap.time).count(),
+                                 std::chrono::nanoseconds(lap.pulse).count()));
   }
   return fmt::format(R"({{"label":{:?},"counters":{},"took":{},"cpu_time":{},"slices":[{}]}})",
                      row.label + work.label(), work.counters(), took.count(), cpu_time,

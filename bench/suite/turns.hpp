@@ -11,7 +11,8 @@ namespace gray::suite {
 ///     time ROW COPY FIRST END SLICE
 ///
 /// The second times the steps from FIRST to END in slices of SLICE steps. Steps count on past the
-/// end of the work, which then begins again. Each COPY of a row has memory of its own.
+/// end of the work, which then begins again. Each COPY of a row has memory of its own. A slice is
+/// printed as [kind, steps, nanoseconds, nanoseconds of its pulse].
 void take_turns(const std::string& path, std::span<const Family> families);
 
 }  // namespace gray::suite

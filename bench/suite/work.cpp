@@ -1,5 +1,6 @@
 #include "suite/work.hpp"
 
+#include <algorithm>
 #include <ctime>
 
 #include "gray/memory.hpp"
@@ -9,7 +10,7 @@ namespace gray::suite {
 void Stopwatch::start(std::size_t laps) {
   laps_.assign(laps, {});  // touches the memory now, and not between two laps
   laps_.clear();
-  lap_began_ = Clock::now();
+  take_pulse(Clock::now());
 }
 
 void Stopwatch::expect(Ranks steps, Rank slice) {
@@ -27,8 +28,22 @@ void Stopwatch::cut(Rank step) {
 
 void Stopwatch::lap(Rank step) {
   const Clock::time_point now = Clock::now();
-  laps_.push_back({{left_.first, step}, now - lap_began_});
-  lap_began_ = now;
+  const Clock::duration time = now - lap_began_;
+  const Clock::duration pulse_before = pulse_;
+  take_pulse(now);
+  laps_.push_back({{left_.first, step}, time, std::min(pulse_before, pulse_)});
+}
+
+// Each product waits for the last. So the two microseconds that they take follow the core's clock,
+// and hardly feel a neighbour.
+void Stopwatch::take_pulse(Clock::time_point now) {
+  std::uint64_t product = 3;
+  for (int i = 0; i < 2000; ++i) {
+    product *= product;
+    asm volatile("" : "+r"(product));
+  }
+  lap_began_ = Clock::now();
+  pulse_ = lap_began_ - now;
 }
 
 std::int64_t cpu_nanoseconds() {

@@ -15,7 +15,7 @@
 
 namespace gray::suite {
 
-/// Times a run of slices, with no gap between them.
+/// Times a run of slices. Between two of them it only takes the pulse of the core.
 class Stopwatch {
  public:
   using Clock = std::chrono::steady_clock;
@@ -23,6 +23,8 @@ class Stopwatch {
   struct Lap {
     Ranks steps;
     Clock::duration time;
+    /// What a fixed number of cycles took, just before the lap or just after: the shorter.
+    Clock::duration pulse;
   };
 
   /// Starts the first lap, with room for that many.
@@ -45,11 +47,13 @@ class Stopwatch {
 
   void cut(Rank step);
   void lap(Rank step);
+  void take_pulse(Clock::time_point now);
 
   Ranks left_;
   Rank slice_ = 1;
   Rank next_cut_ = never;
   Clock::time_point lap_began_;
+  Clock::duration pulse_{};
   std::vector<Lap> laps_;
 };
 

@@ -17,6 +17,8 @@ from scipy.special import bdtr, betainc, betaln, stdtrit
 MIN_REPETITIONS = 5
 TIE_MARGIN = 0.02  # code layout alone moves a row by about this much
 _FAST_IN_A_TURN = 0.10  # a quantile, so that one lucky slice does not decide
+_HIGH_CLOCKED_ROWS = 0.10
+_STEADY_CLOCK_SECONDS = 0.005  # of a longer slice, the pulse at its ends says little
 _QUIET_REPETITIONS = 9
 _DISTURBED_BY = 0.10
 _EACH_TAIL = 0.025
@@ -178,6 +180,26 @@ def places(rows: Sequence[Rates]) -> list[int]:
             place += 1
         numbers[index] = place
     return numbers
+
+
+def usual_pulse(rows: Sequence[NDArray[np.int64]]) -> float:
+    """The median pulse of a row that runs at the full clock, which one with AVX-512 may not.
+
+    A pulse is what a fixed number of cycles took next to a slice.
+    """
+    medians = [np.median(pulses) for pulses in rows]
+    return float(np.quantile(medians, _HIGH_CLOCKED_ROWS, method="lower"))
+
+
+def at_usual_clock(
+    seconds: NDArray[np.float64], pulses: NDArray[np.int64], usual: float
+) -> NDArray[np.float64]:
+    """Takes back what slices gained from a spell of turbo, which some rows meet and others miss.
+
+    None is made faster: a slow pulse may be a neighbour's doing, or the row's own.
+    """
+    gain = np.maximum(usual / np.maximum(pulses, 1), 1)
+    return np.where(seconds < _STEADY_CLOCK_SECONDS, seconds * gain, seconds)
 
 
 @dataclass(frozen=True)

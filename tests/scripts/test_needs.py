@@ -6,7 +6,7 @@ import pytest
 from graybench.run.bench import Offer, Taken
 from graybench.run.needs import needs
 from graybench.run.schedule import Entrant, Shape
-from graybench.run.turnout import Timed, turnout
+from graybench.run.turnout import Timed, turnouts
 
 CALM = [100] * 11
 SCATTERED = [100, *range(150, 160)]
@@ -21,11 +21,11 @@ def needs_of(nanoseconds):
 
     def turns(times):
         return [
-            Timed(process, Taken(np.array([(0, 1, time)]), 1.0, 1.0, "", {}))
+            Timed(process, Taken(np.array([(0, 1, time, 2000)]), 1.0, 1.0, "", {}))
             for process, time in enumerate(times)
         ]
 
-    found = needs({each: turnout(each.offer, turns(own)) for each, own in nanoseconds.items()})
+    found = needs(turnouts({each: turns(own) for each, own in nanoseconds.items()}))
     return [found[each] for each in nanoseconds]
 
 

@@ -15,7 +15,7 @@ def test_a_control_need_not_have_as_many_repetitions_as_its_twin(own, again, del
     offer = Offer("walk/a/n:4", delivers=delivers)
 
     def turns(copy, processes, nanoseconds):
-        taken = Taken(np.array([(0, 1, nanoseconds)]), 1.0, 1.0, "", {})
+        taken = Taken(np.array([(0, 1, nanoseconds, 2000)]), 1.0, 1.0, "", {})
         entrant = Entrant(offer, Shape(1, 1, 0), 1.0, "walk", "walk", copy)
         return {entrant: [Timed(process, taken) for process in range(processes)]}
 

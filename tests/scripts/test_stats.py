@@ -6,7 +6,8 @@ from scipy.stats import mannwhitneyu
 
 from graybench import stats
 from graybench.run.bench import Offer, Taken
-from graybench.run.turnout import Timed, turnout
+from graybench.run.schedule import Entrant, Shape
+from graybench.run.turnout import Timed, turnouts
 from graybench.stats import Rates, Slices
 
 SEEDS = range(20)
@@ -124,10 +125,10 @@ def test_a_row_and_its_control_share_a_place():
 
 def to_a_sink(seconds):
     """As a run takes them: a slice a turn, and two turns a process."""
-    offer = Offer("row", delivers=True)
-    slices = (np.array([(0, 1, round(time * 1e9))]) for time in seconds)
+    row = Entrant(Offer("row", delivers=True), Shape(1, 1, 0), 1.0, "job", "job")
+    slices = (np.array([(0, 1, round(time * 1e9), 2000)]) for time in seconds)
     turns = [Timed(number // 2, Taken(own, 1, 1, "", {})) for number, own in enumerate(slices)]
-    return Rates([1 / time for time in turnout(offer, turns).times], undisturbed=True)
+    return Rates([1 / time for time in turnouts({row: turns})[row].times], undisturbed=True)
 
 
 def of_a_race(seconds):

@@ -79,7 +79,7 @@ class Turn:
 class Taken:
     """What came of a turn."""
 
-    slices: NDArray[np.int64]  # a line for each: its kind, steps and nanoseconds; no warm-up
+    slices: NDArray[np.int64]  # a line for each: kind, steps, nanoseconds, pulse; no warm-up
     seconds: float  # that the turn took, with all that is outside the clock
     cpu_load: float  # CPU time over real time
     label: str
@@ -159,7 +159,7 @@ def _environment() -> dict[str, str]:
 
 def _taken(turn: Turn, record: Any) -> Taken:
     slices = np.array(record["slices"], dtype=np.int64)
-    _, steps, nanoseconds = slices.T
+    _, steps, nanoseconds, _ = slices.T
     warm = np.cumsum(steps) - steps >= turn.warm_up
     load = record["cpu_time"] / max(1, int(nanoseconds.sum()))
     return Taken(slices[warm], record["took"] / 1e9, load, record["label"], record["counters"])

@@ -14,7 +14,7 @@ from graybench.run.bench import Bench, Description, Offer, Turn
 from graybench.run.needs import needs
 from graybench.run.schedule import Entrant
 from graybench.run.selection import Plan
-from graybench.run.turnout import Timed, turnout
+from graybench.run.turnout import Timed, turnouts
 
 _PLAIN_LINE_EVERY = 30  # seconds, where stderr is no terminal
 _SHOWN_WEIGHT = 2
@@ -76,7 +76,7 @@ def _time(
     for number in range(plan.processes):
         progress.say(f"timing, in process {number + 1} of {plan.processes}")
         if number % (plan.processes // _REVIEWS) == 0:
-            rounds.review(needs({e: turnout(e.offer, own) for e, own in timings.items()}))
+            rounds.review(needs(turnouts(timings)))
         begun = progress.seconds
         batch = rounds.next_batch(deadline - begun)
         if not batch:
@@ -97,7 +97,7 @@ def _survey(bench: Bench, offers: Sequence[Offer]) -> dict[Offer, Guess]:
     for _ in range(3):
         again = []
         for turn, taken in zip(turns, bench.take(turns), strict=True):
-            pace = min(max(time, 1) / steps for _, steps, time in taken.slices.tolist()) / 1e9
+            pace = min(max(time, 1) / steps for _, steps, time, _ in taken.slices.tolist()) / 1e9
             shape = schedule.shape_for(turn.offer, pace)
             unseen = shape.warm_up + shape.length - (turn.warm_up + turn.end)
             guesses[turn.offer] = Guess(pace, max(taken.seconds + unseen * pace, pace))

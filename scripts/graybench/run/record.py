@@ -10,7 +10,7 @@ from typing import Any
 
 from graybench.run.bench import Description, Offer
 from graybench.run.schedule import Entrant
-from graybench.run.turnout import Timed, turnout
+from graybench.run.turnout import Timed, Turnout, turnouts
 
 PRIVATE_KEYS = ("host_name", "executable")
 _PATH_IN_FLAGS = re.compile(r""""[^"]*/[^"]*"|'[^']*/[^']*'|/(\\ |\S)*""")
@@ -27,7 +27,10 @@ class _Summary:
 def document(
     description: Description, chosen: Sequence[Offer], timings: Mapping[Entrant, Sequence[Timed]]
 ) -> dict[str, Any]:
-    summaries = {(e.offer.name, e.copy): _summary(e.offer, own) for e, own in timings.items()}
+    summaries = {
+        (each.offer.name, each.copy): _summary(each.offer, timings[each], found)
+        for each, found in turnouts(timings).items()
+    }
     context = {**description.context, "gray_method": "rounds"}
     rows: list[dict[str, Any]] = []
     for index, offer in enumerate(chosen):
@@ -40,8 +43,7 @@ def document(
     return {"context": context, "benchmarks": rows}
 
 
-def _summary(offer: Offer, turns: Sequence[Timed]) -> _Summary:
-    found = turnout(offer, turns)
+def _summary(offer: Offer, turns: Sequence[Timed], found: Turnout) -> _Summary:
     counters = {
         key: median(turn.taken.counters[key] for turn in turns) for key in turns[0].taken.counters
     }

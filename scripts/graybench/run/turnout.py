@@ -1,12 +1,13 @@
-"""What a row's turns come to, so far or in the end."""
+"""What each row's turns come to, so far or in the end."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from graybench import stats
 from graybench.run.bench import Offer, Taken
+from graybench.run.schedule import Entrant
 
 # A sink's fastest slices lie further apart than a CPU's, so more of them must bear a figure out.
 _REPETITIONS_TO_A_SINK = 11
@@ -30,11 +31,20 @@ class Turnout:
         return self.times[-1] / self.times[0] - 1 if self.complete else np.inf
 
 
-def turnout(offer: Offer, turns: Sequence[Timed]) -> Turnout:
-    kinds, steps, nanoseconds = np.concatenate([turn.taken.slices for turn in turns]).T
+def turnouts(timings: Mapping[Entrant, Sequence[Timed]]) -> dict[Entrant, Turnout]:
+    if not timings:
+        return {}
+    rows = [np.concatenate([turn.taken.slices for turn in turns]) for turns in timings.values()]
+    usual = stats.usual_pulse([slices[:, -1] for slices in rows])
+    return {each: _turnout(each.offer, turns, usual) for each, turns in timings.items()}
+
+
+def _turnout(offer: Offer, turns: Sequence[Timed], usual_pulse: float) -> Turnout:
+    kinds, steps, nanoseconds, pulses = np.concatenate([turn.taken.slices for turn in turns]).T
+    seconds = stats.at_usual_clock(np.maximum(nanoseconds, 1) / 1e9, pulses, usual_pulse)
     numbers = np.repeat(np.arange(len(turns)), [len(turn.taken.slices) for turn in turns])
     processes = np.array([turn.process for turn in turns])[numbers]
-    slices = stats.Slices(kinds, steps, np.maximum(nanoseconds, 1) / 1e9, numbers, processes)
+    slices = stats.Slices(kinds, steps, seconds, numbers, processes)
     times, disturbed = stats.undisturbed_times(slices, offer.steps)
     wanted = _REPETITIONS_TO_A_SINK if offer.delivers else stats.MIN_REPETITIONS
     return Turnout(times[:wanted], disturbed, len(times) >= wanted)

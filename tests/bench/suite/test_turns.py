@@ -38,19 +38,26 @@ def test_every_row_does_the_second_half_of_its_work_and_all_of_it_again(bench_gr
             lines.append(f"time {row['name']} 0 {first} {end} {size}")
             wanted.append(end - first)
     taken = slices(take(bench_gray, tmp_path, *lines))
-    assert [sum(steps for _, steps, _ in each) for each in taken] == wanted
+    assert [sum(steps for _, steps, *_ in each) for each in taken] == wanted
 
 
 @pytest.mark.parametrize("name", ["walk/ruler/n:16", "walk/dfs/n:16", f"emit/dfs/null/n:16{WALL}"])
 def test_a_walk_is_cut_alike_whether_or_not_it_can_seek(bench_gray, tmp_path, name):
     (taken,) = slices(take(bench_gray, tmp_path, f"time {name} 0 0 65536 8192"))
-    assert [steps for _, steps, _ in taken] == [8192] * 8
-    assert [kind for kind, _, _ in taken] == [64, 0, 1, 0, 2, 0, 1, -1]
+    assert [steps for _, steps, *_ in taken] == [8192] * 8
+    assert [kind for kind, *_ in taken] == [64, 0, 1, 0, 2, 0, 1, -1]
+
+
+@pytest.mark.parametrize("name", ["walk/ruler/n:16", "walk/dfs/n:16"])
+def test_slices_and_their_pulses_are_separate_parts_of_the_turn(bench_gray, tmp_path, name):
+    turn = json.loads(take(bench_gray, tmp_path, f"time {name} 0 0 65536 4096").stdout)
+    assert all(pulse > 0 for *_, pulse in turn["slices"])
+    assert sum(time + pulse for *_, time, pulse in turn["slices"]) <= turn["took"]
 
 
 def test_the_stretches_of_a_long_walk_are_of_different_kinds(bench_gray, tmp_path):
     (taken,) = slices(take(bench_gray, tmp_path, f"time walk/simd/n:24 0 0 {2**24} 4096", n=24))
-    assert len({kind for kind, _, _ in taken[1:-1:2]}) == 4
+    assert len({kind for kind, *_ in taken[1:-1:2]}) == 4
 
 
 @pytest.mark.parametrize(
