@@ -8,8 +8,8 @@ from graybench.run.needs import needs
 from graybench.run.schedule import Entrant, Shape
 from graybench.run.turnout import Timed, turnouts
 
-CALM = [100] * 11
-SCATTERED = [100, *range(150, 160)]
+CALM = [100] * 16
+SCATTERED = [100, 101, *range(150, 164)]
 
 
 def entrant(offer, heat="job", **fields):
@@ -39,7 +39,7 @@ def test_a_row_needs_less_once_enough_processes_agree_but_never_nothing(delivers
 
 
 def test_a_sink_may_scatter_more_than_a_cpu():
-    close = [100, *[103] * 10]
+    close = [100, 100, *[103] * 14]
     cpu, sink = needs_of({entrant(Offer("a", delivers=sink)): close for sink in (False, True)})
     assert cpu > 4 * sink
 

@@ -131,6 +131,11 @@ def to_a_sink(seconds):
     return Rates([1 / time for time in turnouts({row: turns})[row].times], undisturbed=True)
 
 
+def test_one_lucky_slice_to_a_sink_is_left_out_where_enough_remain():
+    assert to_a_sink([1, 5] + [4, 5] * 5).values == pytest.approx([1 / 4] * 5)
+    assert to_a_sink([1, 5] + [4, 5] * 4).values == pytest.approx([1] + [1 / 4] * 4)
+
+
 def of_a_race(seconds):
     return Rates([1 / time for time in stats.quiet_times(list(seconds))])
 

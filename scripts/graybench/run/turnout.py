@@ -10,7 +10,7 @@ from graybench.run.bench import Offer, Taken
 from graybench.run.schedule import Entrant
 
 # A sink's fastest slices lie further apart than a CPU's, so more of them must bear a figure out.
-_REPETITIONS_TO_A_SINK = 11
+_REPETITIONS_TO_A_SINK = 15
 
 
 @dataclass(frozen=True)
@@ -46,5 +46,7 @@ def _turnout(offer: Offer, turns: Sequence[Timed], usual_pulse: float) -> Turnou
     processes = np.array([turn.process for turn in turns])[numbers]
     slices = stats.Slices(kinds, steps, seconds, numbers, processes)
     times, disturbed = stats.undisturbed_times(slices, offer.steps)
+    if offer.delivers and len(times) > stats.MIN_REPETITIONS:
+        del times[0]  # a lone slice to a pipe can be four times as fast as all the others
     wanted = _REPETITIONS_TO_A_SINK if offer.delivers else stats.MIN_REPETITIONS
     return Turnout(times[:wanted], disturbed, len(times) >= wanted)
