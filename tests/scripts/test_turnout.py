@@ -1,4 +1,4 @@
-"""A core's clock moves in steps with the host's load, and no row gains by meeting a high one."""
+"""No row gains by luck: by meeting a high step of the core's clock, or a rare state of its own."""
 
 import numpy as np
 import pytest
@@ -6,12 +6,13 @@ import pytest
 from graybench.run.bench import Offer, Taken
 from graybench.run.schedule import Entrant, Shape
 from graybench.run.turnout import Timed, turnouts
+from graybench.stats import Rates, places
 
 CYCLES_A_PULSE = 6000
 GHZ, CHANCES = [2.3, 2.4, 2.5, 2.6, 3.0], [0.2, 0.5, 0.25, 0.04, 0.01]
 
 
-def times_of(*rows):
+def turnouts_of(*rows):
     """Each row is its slices' nanoseconds and clocks. Every slice has a process to itself."""
     timings = {}
     for nanoseconds, clocks in rows:
@@ -19,7 +20,11 @@ def times_of(*rows):
         slices = (np.array([(0, 1, round(time), round(pulse))]) for time, pulse in pairs)
         entrant = Entrant(Offer("row"), Shape(1, 1, 0), 1.0, "job", "job")
         timings[entrant] = [Timed(at, Taken(own, 1, 1, "", {})) for at, own in enumerate(slices)]
-    return [found.times[0] * 1e9 for found in turnouts(timings).values()]
+    return turnouts(timings).values()
+
+
+def times_of(*rows):
+    return [found.times[0] * 1e9 for found in turnouts_of(*rows)]
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -47,3 +52,10 @@ def test_a_slice_too_long_for_its_pulse_to_speak_for_is_left_as_it_was():
 
 def test_a_timer_too_coarse_to_see_a_pulse_changes_nothing():
     assert times_of((200_000, [np.inf] * 5)) == pytest.approx([200_000])
+
+
+@pytest.mark.parametrize(("lucky", "expected"), [(4, [1, 1]), (5, [1, 2])])
+def test_a_speed_that_few_processes_reach_wins_no_place(lucky, expected):
+    fitful, steady = [890] * lucky + [1070] * (48 - lucky), [930] * 48
+    found = turnouts_of((fitful, [2.4] * 48), (steady, [2.4] * 48))
+    assert places([Rates([1 / time for time in own.times], True) for own in found]) == expected

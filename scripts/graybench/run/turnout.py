@@ -9,6 +9,8 @@ from graybench import stats
 from graybench.run.bench import Offer, Taken
 from graybench.run.schedule import Entrant
 
+# An interval ends at the middle one. A speed that a row reaches only now and then wins it no place.
+_REPETITIONS = 9
 # A sink's fastest slices lie further apart than a CPU's, so more of them must bear a figure out.
 _REPETITIONS_TO_A_SINK = 15
 
@@ -23,12 +25,7 @@ class Timed:
 class Turnout:
     times: Sequence[float]  # of the whole work, undisturbed, in the fastest processes; least first
     disturbed: float  # the share of the slices
-    complete: bool  # whether there have been enough processes
-
-    @property
-    def doubt(self) -> float:
-        """How far the times lie apart. They agree once the row has often enough been left alone."""
-        return self.times[-1] / self.times[0] - 1 if self.complete else np.inf
+    doubt: float  # how far the fastest lie apart; they agree once the row has often been left alone
 
 
 def turnouts(timings: Mapping[Entrant, Sequence[Timed]]) -> dict[Entrant, Turnout]:
@@ -48,5 +45,7 @@ def _turnout(offer: Offer, turns: Sequence[Timed], usual_pulse: float) -> Turnou
     times, disturbed = stats.undisturbed_times(slices, offer.steps)
     if offer.delivers and len(times) > stats.MIN_REPETITIONS:
         del times[0]  # a lone slice to a pipe can be four times as fast as all the others
-    wanted = _REPETITIONS_TO_A_SINK if offer.delivers else stats.MIN_REPETITIONS
-    return Turnout(times[:wanted], disturbed, len(times) >= wanted)
+    kept = times[: _REPETITIONS_TO_A_SINK if offer.delivers else _REPETITIONS]
+    agreeing = _REPETITIONS_TO_A_SINK if offer.delivers else stats.MIN_REPETITIONS
+    doubt = times[agreeing - 1] / times[0] - 1 if len(times) >= agreeing else np.inf
+    return Turnout(kept, disturbed, doubt)
