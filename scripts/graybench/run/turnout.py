@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from graybench import stats
 from graybench.run.bench import Offer, Taken
@@ -31,13 +32,18 @@ class Turnout:
 def turnouts(timings: Mapping[Entrant, Sequence[Timed]]) -> dict[Entrant, Turnout]:
     if not timings:
         return {}
-    rows = [np.concatenate([turn.taken.slices for turn in turns]) for turns in timings.values()]
-    usual = stats.usual_pulse([slices[:, -1] for slices in rows])
-    return {each: _turnout(each.offer, turns, usual) for each, turns in timings.items()}
+    joined = {
+        each: np.concatenate([turn.taken.slices for turn in turns])
+        for each, turns in timings.items()
+    }
+    usual = stats.usual_pulse([table[:, -1] for table in joined.values()])
+    return {each: _turnout(each.offer, timings[each], joined[each], usual) for each in timings}
 
 
-def _turnout(offer: Offer, turns: Sequence[Timed], usual_pulse: float) -> Turnout:
-    kinds, steps, nanoseconds, pulses = np.concatenate([turn.taken.slices for turn in turns]).T
+def _turnout(
+    offer: Offer, turns: Sequence[Timed], joined: NDArray[np.int64], usual_pulse: float
+) -> Turnout:
+    kinds, steps, nanoseconds, pulses = joined.T
     seconds = stats.at_usual_clock(np.maximum(nanoseconds, 1) / 1e9, pulses, usual_pulse)
     numbers = np.repeat(np.arange(len(turns)), [len(turn.taken.slices) for turn in turns])
     processes = np.array([turn.process for turn in turns])[numbers]
