@@ -43,6 +43,7 @@ add_library(gray_suite STATIC
   families/shared/output_sizes.cpp
   families/shared/stores.cpp
   families/walk/textbook.cpp
+  families/walk/textbook_xor.cpp
   families/workload_family.cpp
   families/write/vmsplice_reuse.cpp
   harness/context.cpp
@@ -66,6 +67,8 @@ add_library(gray_suite STATIC
   suite.cpp
 )
 set_source_files_properties(families/walk/textbook.cpp PROPERTIES COMPILE_OPTIONS "${GRAY_SCALAR_FLAGS}")
+set_source_files_properties(families/walk/textbook_xor.cpp PROPERTIES COMPILE_OPTIONS -O2)
+gray_add_for_each_isa(gray_suite textbook_xor_native families/walk/textbook_xor.cpp -O3 -DGRAY_NATIVE)
 # GCC finds the C library's vector exp by itself, and Clang must be told of it.
 set_source_files_properties(families/ising/plain_loop.cpp PROPERTIES COMPILE_OPTIONS
   "-O3;-ffast-math;$<$<AND:$<CXX_COMPILER_ID:Clang>,$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>>:-fveclib=libmvec>"
@@ -81,16 +84,21 @@ target_link_libraries(gray_suite
 add_executable(bench_gray main.cpp)
 target_link_libraries(bench_gray PRIVATE gray_suite)
 
-# For `scripts/run --workload FILE`, which writes own_workload.hpp into the build folder.
-configure_file(own_workload.cpp.in own_workload.cpp COPYONLY)
-add_executable(bench_workload EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/own_workload.cpp")
-target_include_directories(bench_workload PRIVATE "${PROJECT_BINARY_DIR}" ../../strategies)
-target_compile_options(bench_workload PRIVATE -Wno-error)
-target_link_libraries(bench_workload PRIVATE gray_suite Boost::headers)
+# bench_KIND is for `scripts/run --KIND FILE`, which writes own_KIND.hpp into the build folder.
+foreach(kind workload writer strategy)
+  configure_file(own_${kind}.cpp.in own_${kind}.cpp COPYONLY)
+  add_executable(bench_${kind} EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/own_${kind}.cpp")
+  target_include_directories(bench_${kind} PRIVATE "${PROJECT_BINARY_DIR}" ../../strategies)
+  target_compile_options(bench_${kind} PRIVATE -Wno-error)
+  target_link_libraries(bench_${kind}
+    PRIVATE gray_suite Boost::headers fmt::fmt hwy::hwy Threads::Threads
+  )
+endforeach()
 
-# For `scripts/run --writer FILE`, which writes own_writer.hpp into the build folder.
-configure_file(own_writer.cpp.in own_writer.cpp COPYONLY)
-add_executable(bench_writer EXCLUDE_FROM_ALL "${CMAKE_CURRENT_BINARY_DIR}/own_writer.cpp")
-target_include_directories(bench_writer PRIVATE "${PROJECT_BINARY_DIR}" ../../strategies)
-target_compile_options(bench_writer PRIVATE -Wno-error)
-target_link_libraries(bench_writer PRIVATE gray_suite fmt::fmt Threads::Threads)
+# A user's strategy runs only on the machine that builds it. It bypasses ccache, which cannot tell
+# one CPU's "native" from another's.
+target_compile_definitions(bench_strategy PRIVATE ${GRAY_HIGHWAY_DEFINITIONS})
+target_compile_options(bench_strategy PRIVATE
+  -O3 $<IF:$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>,-march=native,-mcpu=native>
+)
+set_target_properties(bench_strategy PROPERTIES CXX_COMPILER_LAUNCHER "")

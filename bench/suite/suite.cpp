@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 
 #include <csignal>
+#include <set>
 
 #include "gray/error.hpp"
 #include "suite/families/workload_family.hpp"
-#include "suite/families/write/vmsplice_reuse.hpp"
 #include "suite/harness/context.hpp"
 #include "suite/harness/description.hpp"
 #include "suite/harness/repetitions.hpp"
@@ -23,27 +23,38 @@ std::vector<Program> programs_of(std::span<const Family> families) {
   return programs;
 }
 
-std::vector<WriterKind> with_own_writer(const Settings& settings) {
-  std::vector<WriterKind> all(settings.writers.begin(), settings.writers.end());
-  if (settings.own_writer == nullptr) return all;
-  const std::string_view name = settings.own_writer->name;
-  const auto is_namesake = [name](const WriterKind& kind) { return kind.name == name; };
-  if (std::any_of(all.begin(), all.end(), is_namesake) || name == vmsplice_reuse_writer.name) {
-    throw Error(fmt::format("the suite has a writer named {}; give your file another name", name));
-  }
-  all.push_back(*settings.own_writer);
+// The suite's contestants of one kind, followed by the user's own if there is one.
+template <class Kind>
+std::vector<Kind> with_own(std::span<const Kind> list, const Kind* own) {
+  std::vector<Kind> all(list.begin(), list.end());
+  if (own != nullptr) all.push_back(*own);
   return all;
+}
+
+// Two rows of one name could not be told apart. Only a user's own file can cause that.
+void require_distinct_names(std::span<const Family> families) {
+  for (const Family& family : families) {
+    std::set<std::string> names;
+    for (const Contestant& each : family.contestants) {
+      if (names.insert(each.name).second) continue;
+      throw Error(fmt::format("the suite has a contestant named {}; give your file another name",
+                              each.name));
+    }
+  }
 }
 
 bool run_rows(std::span<char*> words, Settings settings) {
   Flags flags(words, settings);
-  const std::vector<WriterKind> all_writers = with_own_writer(settings);
+  const std::vector<WriterKind> all_writers = with_own(settings.writers, settings.own_writer);
+  const std::vector<Strategy> all_strategies = with_own(settings.strategies, settings.own_strategy);
   settings.writers = all_writers;
+  settings.strategies = all_strategies;
   if (flags.examples()) {
     print_examples(find_named(workloads(), *flags.examples(), "workload"), settings);
     return true;
   }
   const std::vector<Family> families = make_families(settings);
+  if (settings.own_writer || settings.own_strategy) require_distinct_names(families);
   if (flags.program()) {
     serve(find_named(programs_of(families), *flags.program(), "program"));
     return true;

@@ -1,5 +1,7 @@
 # Turns the lines of contestants.cmake into sources of the library and into its lists.
 
+include("${CMAKE_CURRENT_LIST_DIR}/for_each_isa.cmake")
+
 set(GRAY_SCALAR_FLAGS
   $<$<CXX_COMPILER_ID:GNU>:-fno-tree-vectorize>
   $<$<CXX_COMPILER_ID:Clang>:-fno-vectorize>
@@ -7,17 +9,28 @@ set(GRAY_SCALAR_FLAGS
 )
 set(GRAY_SCALAR_FLAGS "${GRAY_SCALAR_FLAGS}" PARENT_SCOPE)
 
-macro(gray_register type kind folder name)
-  target_sources(gray PRIVATE ${folder}/${name}.cpp)
+macro(gray_list type kind name)
   string(APPEND declarations "extern const ${type} ${name}_${kind};\n")
   string(APPEND ${kind}_list "${name}_${kind}, ")
 endmacro()
 
-# A strategy is built with the vectoriser off unless its line says VECTORISED.
+macro(gray_register type kind folder name)
+  target_sources(gray PRIVATE ${folder}/${name}.cpp)
+  gray_list(${type} ${kind} ${name})
+endmacro()
+
+# A strategy is built with the vectoriser off, unless its line says VECTORISED. It is then built for
+# each instruction set: by Highway if the file asks for that, and otherwise by us.
 macro(gray_strategy name)
-  gray_register(Strategy strategy walks ${name})
+  file(STRINGS walks/${name}.cpp uses_highway REGEX "hwy/foreach_target.h")
   if(NOT "${ARGN}" STREQUAL VECTORISED)
+    gray_register(Strategy strategy walks ${name})
     set_source_files_properties(walks/${name}.cpp PROPERTIES COMPILE_OPTIONS "${GRAY_SCALAR_FLAGS}")
+  elseif(uses_highway)
+    gray_register(Strategy strategy walks ${name})
+  else()
+    gray_add_for_each_isa(gray ${name} walks/${name}.cpp)
+    gray_list(Strategy strategy ${name})
   endif()
 endmacro()
 

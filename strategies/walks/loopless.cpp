@@ -1,4 +1,4 @@
-// loopless (reference): focus pointers, Knuth's Algorithm 7.2.1.1L. Every step takes the same few
+// loopless: focus pointers, Knuth's Algorithm 7.2.1.1L. Every step takes the same few
 // operations, with no counting of zeros and no loop.
 //
 // Invariant: where a run of ones starts at bit j of the rank, focus[j] is the first zero above the
@@ -47,7 +47,7 @@ void walk_loopless(int n, Ranks ranks, Sink& sink) {
 
 extern const Strategy loopless_strategy{
     .name = "loopless",
-    .summary = "reference: focus pointers, Knuth's Algorithm 7.2.1.1L",
+    .summary = "focus pointers, Knuth's Algorithm 7.2.1.1L",
     .walk = walk_loopless,
     .can_seek = true,
 };

@@ -76,7 +76,7 @@ HWY_EXPORT(walk_simd);
 
 extern const Strategy simd_strategy{
     .name = "simd",
-    .summary = "vectors of states: eight constants XOR one broadcast, with Highway",
+    .summary = "hand-written SIMD, with one XOR for each vector of states",
     .walk =
         [](int n, Ranks ranks, Sink& sink) {
           HWY_DYNAMIC_DISPATCH(walk_simd)

@@ -24,7 +24,7 @@ void walk_xor(int n, Ranks ranks, Sink& sink) {
 
 extern const Strategy xor_strategy{
     .name = "xor",
-    .summary = "the formula i ^ (i >> 1), one index at a time",
+    .summary = "the formula i ^ (i >> 1), unrolled, with the vectoriser off",
     .walk = walk_xor,
     .can_seek = true,
 };

@@ -1,4 +1,4 @@
-// xor_autovec (reference): the loop of `xor`, left to the compiler's vectoriser.
+// xor_autovec: the loop of `xor`, left to the compiler's vectoriser.
 //
 // Highway only compiles it once for each instruction set and picks the one that `simd` uses; there
 // are no intrinsics. The counter is 32 bits wide like the states: a 64-bit one halves the lanes and
@@ -53,7 +53,7 @@ void walk_autovec(int n, Ranks ranks, Sink& sink) {
 
 extern const Strategy xor_autovec_strategy{
     .name = "xor_autovec",
-    .summary = "reference: the formula, vectorised by the compiler",
+    .summary = "the formula, in a loop that is shaped for the compiler's vectoriser",
     .walk = walk_autovec,
     .can_seek = true,
     .uses_simd = true,

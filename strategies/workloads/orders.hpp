@@ -1,4 +1,6 @@
 // The orders that race against those of gray/loop.hpp. gray/loop/driver.hpp says what an order is.
+//
+// So that they compete on equal terms, the loops are unrolled to 16 states, as for_each_flip is.
 #pragma once
 
 #include "gray/loop.hpp"
@@ -19,7 +21,7 @@ GRAY_INLINE inline bool visit_first(Ranks piece, const Callbacks& callbacks) {
 inline constexpr auto by_formula = [](auto /*isa*/, Ranks piece, const auto& step) GRAY_INLINE {
   if (!visit_first(piece, step)) return false;
   Rank last = encode(piece.first);
-#pragma GCC unroll 4
+#pragma GCC unroll 16
   for (Rank rank = piece.first + 1; rank < piece.end; ++rank) {
     const Rank state = encode(rank);
     if (!step(std::countr_zero(state ^ last), state > last)) return false;
@@ -31,7 +33,7 @@ inline constexpr auto by_formula = [](auto /*isa*/, Ranks piece, const auto& ste
 // The rank's lowest set bit is the one that flips, and the next bit up says which way.
 inline constexpr auto by_ruler = [](auto /*isa*/, Ranks piece, const auto& step) GRAY_INLINE {
   if (!visit_first(piece, step)) return false;
-#pragma GCC unroll 4
+#pragma GCC unroll 16
   for (Rank rank = piece.first + 1; rank < piece.end; ++rank) {
     const int bit = std::countr_zero(rank);
     if (!step(bit, (rank >> bit & 2) == 0)) return false;

@@ -105,6 +105,7 @@ extern const WriterKind direct_writer{
     .summary = "O_DIRECT, past the page cache; files only",
     .open = open_as<DirectWriter>,
     .has_helpers = true,
+    .only_for = Destination::Kind::file,
 };
 
 }  // namespace gray

@@ -114,6 +114,7 @@ extern const WriterKind mmap_writer{
     .summary = "text made straight into mapped windows of the file; files only",
     .open = open_as<MmapWriter>,
     .threaded = true,
+    .only_for = Destination::Kind::file,
 };
 
 }  // namespace gray

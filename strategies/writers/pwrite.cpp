@@ -45,6 +45,7 @@ extern const WriterKind pwrite_writer{
     .summary = "pwrite(2) from OpenMP threads, at computed offsets; files only",
     .open = open_as<PwriteWriter>,
     .threaded = true,
+    .only_for = Destination::Kind::file,
 };
 
 }  // namespace gray

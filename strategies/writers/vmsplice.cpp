@@ -171,6 +171,7 @@ extern const WriterKind vmsplice_writer{
     .summary = "vmsplice(2) of fresh pages, safe behind any reader; pipes only",
     .open = open_as<VmspliceWriter>,
     .has_helpers = true,
+    .only_for = Destination::Kind::pipe,
 };
 
 }  // namespace gray

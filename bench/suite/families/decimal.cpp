@@ -16,6 +16,7 @@ Family decimal_family(const Settings& settings) {
       .ratios = {{"decimal/fused", "decimal/to_chars", /*also_at_worst=*/true},
                  {"decimal/lut", "decimal/to_chars"}},
   };
+  set_code(family.contestants, "gray emit 30 --format dec --encoder {contestant}");
   const std::vector all{16, 20, 24, 30, 32};
   for (const Encoder& encoder : settings.decimal_encoders) {
     for (const Size& size : settings.sizes_or({all, all, {30}})) {

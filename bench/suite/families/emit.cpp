@@ -67,9 +67,9 @@ Family emit_family(const Settings& settings) {
           "Strategy, encoder and the default writer together, as gray emit --threads 1 runs "
           "them. /dev/null never reads its bytes, so there only making them counts.",
       .contestants = contestants_from(settings.strategies),
-      .usual = "xor",
       .ratios = {{"emit/fused/null", "limit/store_l2"}, {"emit/fused/file", "limit/file"}},
   };
+  set_code(family.contestants, "gray emit 24 --threads 1 --strategy {contestant}");
   for (const SinkKind kind : sink_kinds) {
     const OutputSink sink{kind, {}};
     family.jobs.push_back(
@@ -79,7 +79,9 @@ Family emit_family(const Settings& settings) {
   }
   for (const Encoder& encoder : settings.encoders) {
     if (encoder.from_ranks == nullptr) continue;
-    family.contestants.push_back({std::string(encoder.name), std::string(encoder.summary)});
+    family.contestants.push_back(
+        {std::string(encoder.name), std::string(encoder.summary), "",
+         fmt::format("gray emit 24 --threads 1 --encoder {}", encoder.name)});
     add_source(settings, family.rows, encoder.name,
                {.spelling = {}, .ranks = {}, .encoder = &encoder});
   }

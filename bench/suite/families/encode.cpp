@@ -22,6 +22,7 @@ Family encode_family(const Settings& settings) {
       .ratios = {{"encode/simd", "encode/per_char"},
                  {"encode/fused", "limit/store_l1", /*also_at_worst=*/true}},
   };
+  set_code(family.contestants, "gray emit 30 --encoder {contestant}");
   const std::vector all{8, 12, 15, 16, 20, 24, 28, 30, 31, 32};
   for (const Encoder& encoder : settings.encoders) {
     for (const Size& size : settings.sizes_or({all, all, {8, 16, 24, 30}})) {

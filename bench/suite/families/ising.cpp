@@ -106,7 +106,7 @@ Family ising_family(const Settings& settings) {
   Family family = workload_family(ising, settings);
   family.contestants.push_back(
       {"plain_loop", "tables of energies and the C library's vector exp, with -O3 -ffast-math",
-       "reference"});
+       "no Gray order"});
   family.usual = "plain_loop";
   for (const Size& size : workload_sizes(ising, settings)) family.rows.push_back(plain_row(size));
   return family;

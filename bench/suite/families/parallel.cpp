@@ -79,11 +79,14 @@ Family parallel_family(const Settings& settings) {
       .unit = "states",
       .chart = "ranking",
       .contestants = contestants_from(settings.strategies),
-      .usual = "xor",
       .curves = {{"threads", "Thread scaling", Curve::Kind::gain_by_threads, "OpenMP threads", {}}},
       .ratios = {{"parallel/simd/omp:2", "parallel/simd/omp:1"},
                  {"parallel/simd/omp:2", "limit/store_l1/omp:2"}},
   };
+  set_code(
+      family.contestants,
+      R"(const auto& strategy = gray::find_named(gray::strategies(), "{contestant}", "strategy");
+gray::walk_in_parallel(strategy, n, threads, [&](uint64_t rank, auto block) { use(block); });)");
   for (const int threads : thread_counts()) {
     family.jobs.push_back(job_for(threads));
     family.curves.front().jobs.push_back(family.jobs.back().key);

@@ -195,8 +195,8 @@ Family print_family(const Settings& settings) {
       .name = "print",
       .title = "Everyday printing",
       .lead =
-          "The whole loop as a person writes it, formatting included, in a fresh process: the "
-          "Rock Game's letters, and decimal numbers.",
+          "Each row is a whole printing loop as a person writes it, formatting included, in a "
+          "fresh process. It prints the states as letters O and X, or as decimal numbers.",
       .usual = "printf",
       .counters = {"child_cpu_time"},
   };

@@ -8,6 +8,7 @@
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
 #include "suite/families/shared/output_sizes.hpp"
+#include "suite/families/shared/writer_code.hpp"
 #include "suite/harness/family.hpp"
 #include "suite/sinks/output_sink.hpp"
 
@@ -182,6 +183,7 @@ Family record_family(const Settings& settings) {
       .contestants = contestants_from(settings.writers),
       .usual = "stdio",
   };
+  set_code(family.contestants, writer_code);
   const bool has_reader = !settings.reader.empty();
   for (const SinkKind kind : {SinkKind::pipe, SinkKind::file, SinkKind::synced}) {
     if (has_reader && kind != SinkKind::pipe) continue;
@@ -195,6 +197,7 @@ Family record_family(const Settings& settings) {
         .ceiling = has_reader ? "" : sink.ceiling(),
     });
     for (const WriterKind& writer : settings.writers) {
+      if (!sink.suits(writer)) continue;
       const int n = size_for(writer, sink, records->bytes());
       family.rows.push_back(record_row({records, &writer, sink, n}));
     }

@@ -61,6 +61,9 @@ Family search_family(const Settings& settings) {
       .usual = "plain",
       .counters = {"nodes", "omp"},
   };
+  set_code(
+      family.contestants,
+      R"(gray::count_walks(n, true, gray::find_named(gray::search_methods(), "{contestant}", "method"));)");
   for (const SearchMethod& method : search_methods()) {
     const int most = method.symmetric ? max_count_bits : 4;  // n=5 takes minutes without symmetry
     for (const Size& size : settings.sizes_or({{4, 5}, {4, 5}, {4}})) {

@@ -278,6 +278,11 @@ Family subsets_family(const Settings& settings) {
       .usual = "gosper",
       .counters = {"omp"},
   };
+  set_code(
+      family.contestants, "",
+      {{"openmp", "gray compute distance code.txt"},
+       {"simd", "gray compute distance code.txt --threads 1"},
+       {"revolving_door", "gray::for_each_swap(n, k, [&](int out, int in) { use(out, in); });"}});
   for (const Size& size : settings.sizes_or(usual_sizes)) {
     if (size.n < members) continue;
     for (const SubsetMethod& method : subset_methods) family.rows.push_back(row_of(size, method));

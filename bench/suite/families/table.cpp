@@ -79,13 +79,22 @@ void verify_table(const WorkFactory& make_work, int n) {
   ExpectedStates expected(n);
   const std::span<State> table = shared_table(state_count(n));
   // The table is shared, and the previous row has left the right answer in it.
-  std::fill(table.begin(), table.end(),
-            poison_state);  // the row before left the right answer there
+  std::fill(table.begin(), table.end(), poison_state);
   Stopwatch unused;
   make_work()->repeat({0, table.size()}, 1, unused);
   for (Rank rank = 0; rank < table.size(); rank += block_size(n)) {
     expected.compare_next(table.subspan(rank, block_size(n)));
   }
+}
+
+// What a user types to fill a table. `memory` is a Sink::Memory.
+std::string table_code(std::string_view strategy, std::string_view memory) {
+  return fmt::format(R"(struct Table : gray::Sink {{
+  explicit Table(uint32_t* table) : Sink(table, Memory::{}) {{}}  // aligned to 64 bytes
+  uint32_t* take(std::span<uint32_t> block) override {{ return block.data() + block.size(); }}
+}} sink(table);
+gray::find_named(gray::strategies(), "{}", "strategy").walk(n, {{0, 1ULL << n}}, sink);)",
+                     memory, strategy);
 }
 
 Row table_row(const Settings& settings, const Strategy& strategy, const std::string& name,
@@ -135,7 +144,6 @@ Family table_family(const Settings& settings) {
                 .ceiling = "limit/store_ram/n:{n}",
                 .ceiling_from = least_uncached_bits}},
       .contestants = contestants_from(settings.strategies),
-      .usual = "xor",
       .ratios = {{"table/simd", "limit/store_ram"}},
   };
   for (std::size_t i = 0; i < settings.strategies.size(); ++i) {
@@ -144,7 +152,8 @@ Family table_family(const Settings& settings) {
     const Contestant other{
         own.name + (strategy.streams ? "_plain" : "_streamed"),
         own.name + (strategy.streams ? ", with plain stores" : ", with non-temporal stores"),
-        own.tag};
+        own.tag, strategy.streams ? table_code(strategy.name, "cached") : ""};
+    family.contestants[i].code = table_code(strategy.name, "table");
     family.contestants.push_back(other);
     // These two would take seconds at n=30, and show nothing that n=26 does not.
     const bool slow = strategy.name == "dfs" || strategy.name == "loopless";

@@ -58,6 +58,11 @@ class Walk : public Work {
   BufferSink<Taker> sink_{Taker{*this}};
 };
 
+std::string plain_loop_code(const std::string& flags) {
+  return "// with " + flags + R"(
+for (uint32_t i = 0; i < 4096; ++i) block[i] = (first + i) ^ ((first + i) >> 1);)";
+}
+
 void add_rows(Family& family, const Strategy& strategy, int max_n, const Settings& settings) {
   family.contestants.push_back(contestants_from(std::span(&strategy, 1)).front());
   const std::vector all{4, 8, 12, 16, 20, 24, 28, 30};
@@ -89,13 +94,18 @@ Family walk_family(const Settings& settings) {
       .name = "walk",
       .title = "Strategies",
       .lead =
-          "Each makes the same states, and stores them block by block into one buffer in the "
-          "L1 cache. Reference rows are there for scale.",
+          "Each strategy produces the same Gray code, and stores it block by block into one buffer "
+          "in the L1 cache. The textbook rows are the plain loops that people usually write.",
       .unit = "states",
       .chart = "ranking",
-      .jobs = {{"walk", "Walk every state", "walk/{contestant}/n:{n}", "limit/store_l1",
-                Prominence::overview}},
-      .usual = "xor",
+      .jobs = {{.key = "walk",
+                .title = "Walk every state",
+                .rows = "walk/{contestant}/n:{n}",
+                .ceiling = "limit/store_l1",
+                .prominence = Prominence::overview,
+                .note = "This job only stores the states into the L1 cache, and computes nothing "
+                        "with them."}},
+      .usual = "textbook_xor",
       .curves = {{"walk",
                   "Time per state, from tiny walks to the largest",
                   Curve::Kind::time_by_size,
@@ -103,6 +113,7 @@ Family walk_family(const Settings& settings) {
                   {"walk"}}},
       .ratios = {{"walk/simd", "limit/store_l1"},
                  {"walk/simd", "walk/xor_autovec"},
+                 {"walk/simd", "walk/textbook_xor_native"},
                  {"walk/reflect", "walk/textbook_reflect"},
                  {"walk/ruler", "walk/textbook_ruler"},
                  {"walk/dfs", "walk/textbook_dfs"}},
@@ -111,6 +122,12 @@ Family walk_family(const Settings& settings) {
   for (const Textbook& each : textbook_walks()) {
     add_rows(family, each.strategy, each.max_n, settings);
   }
+  set_code(
+      family.contestants,
+      R"(const auto& strategy = gray::find_named(gray::strategies(), "{contestant}", "strategy");
+gray::walk(strategy, n, {0, 1ULL << n}, [&](std::span<uint32_t> block) { use(block); });)",
+      {{"textbook_xor", plain_loop_code("-O2")},
+       {"textbook_xor_native", plain_loop_code("-O3 -march=native")}});
   return family;
 }
 

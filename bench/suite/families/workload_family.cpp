@@ -170,14 +170,14 @@ Family workload_family(const Workload& workload, const Settings& settings) {
       .name = name,
       .title = std::string(workload.title),
       .lead =
-          "One loop, driven through every state by each method. Reference rows follow no Gray "
-          "walk, and show what that order is worth.",
+          "Each method drives the same loop through every state. The rows marked \"no Gray order\" "
+          "visit the states in another order, and so show what Gray order is worth.",
       .unit = "states",
       .jobs = {{name, std::string(workload.title), name + "/{contestant}/n:{n}"}},
       .usual = "ruler",
       .ratios = {ratio("for_each_flip", "ruler"), ratio("for_each_flip", "binary"),
                  ratio("simd", "for_each_flip"), ratio("simd", "simd_binary"),
-                 ratio("openmp", "simd")},
+                 ratio("openmp", "simd"), ratio("for_each_flip", "scratch")},
       .counters = {"lanes", "omp"},
   };
   Job& job = family.jobs[0];
@@ -192,9 +192,13 @@ Family workload_family(const Workload& workload, const Settings& settings) {
   }
   for (const Method& method : methods()) {
     if (!workload.has(method.id)) continue;
-    family.contestants.push_back(
-        {std::string(method.name), std::string(method.summary), method.control ? "reference" : ""});
+    family.contestants.push_back({std::string(method.name), std::string(method.summary),
+                                  method.control ? "no Gray order" : ""});
   }
+  set_code(family.contestants, "",
+           {{"openmp", "gray::run_on_threads(loop);"},
+            {"simd", "gray::run_in_lanes(loop);"},
+            {"for_each_flip", "gray::run_by_flips(loop);"}});
   for (const Size& size : workload_sizes(workload, settings)) add_rows(family, workload, size);
   return family;
 }

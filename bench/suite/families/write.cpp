@@ -4,6 +4,7 @@
 #include "gray/error.hpp"
 #include "gray/memory.hpp"
 #include "suite/families/shared/output_row.hpp"
+#include "suite/families/shared/writer_code.hpp"
 #include "suite/families/write/vmsplice_reuse.hpp"
 #include "suite/harness/family.hpp"
 
@@ -167,8 +168,10 @@ void add_jobs(Family& family, const OutputSink& sink) {
   if (sink.kind == SinkKind::pipe) prominence = Prominence::overview;
   family.jobs.push_back({key + "block", "Write blocks to " + place, rows + "block/n:{n}",
                          sink.ceiling(), prominence});
-  family.jobs.push_back({key + "line", "Write lines to " + place, rows + "line/n:{n}",
-                         to_null ? "limit/line_feed" : sink.ceiling(), Prominence::shown});
+  const bool is_everyday = sink.kind == SinkKind::pipe || sink.kind == SinkKind::file;
+  family.jobs.push_back({key + "line", "Write a line at a time to " + place, rows + "line/n:{n}",
+                         to_null ? "limit/line_feed" : sink.ceiling(),
+                         is_everyday ? Prominence::headline : Prominence::shown});
   // A small buffer stays in the L1 cache, so the ceiling for /dev/null is that of L1 and not L2.
   family.jobs.push_back({key + "buffers", "Buffers for " + place, rows + "block/n:{n}/buf:{buffer}",
                          to_null ? "limit/store_l1" : sink.ceiling(), Prominence::minor});
@@ -182,8 +185,8 @@ Family write_family(const Settings& settings) {
       .name = "write",
       .title = "Writers",
       .lead =
-          "Each gets the same text out, in large blocks or a line at a time. A row marked "
-          "unsafe corrupts data behind some readers, and gets no place.",
+          "Each writer outputs the same text, which it is given in large blocks or a line at a "
+          "time. A row marked unsafe corrupts data behind some readers, and gets no place.",
       .chart = "writers",
       .contestants = contestants_from(settings.writers),
       .usual = "stdio",
@@ -192,6 +195,7 @@ Family write_family(const Settings& settings) {
       .ratios = {{"write/vmsplice/pipe/block", "write/write/pipe/block"},
                  {"write/write/file/block", "limit/file"}},
   };
+  set_code(family.contestants, writer_code);
   family.contestants.push_back({std::string(vmsplice_reuse_writer.name),
                                 std::string(vmsplice_reuse_writer.summary), "unsafe"});
   family.contestants.push_back({"limit/line_feed", "a call a line, to a writer that does nothing"});
@@ -201,6 +205,7 @@ Family write_family(const Settings& settings) {
   for (const SinkKind kind : sink_kinds) {
     const OutputSink sink{kind, settings.scratch};
     for (const WriterKind& writer : settings.writers) {
+      if (!sink.suits(writer)) continue;
       add_writer(settings, family.rows, writer, sink);
       add_sweep(settings, family.rows, writer, sink);
     }

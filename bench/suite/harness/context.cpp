@@ -9,6 +9,7 @@
 #include <regex>
 
 #include "gray/simd.hpp"
+#include "suite/harness/work.hpp"
 
 namespace gray::suite {
 namespace {
@@ -51,6 +52,20 @@ std::string file_system_of(const std::filesystem::path& folder) {
   return found;
 }
 
+// A clock probe's time includes one reading of the clock, which the scripts subtract.
+[[maybe_unused]] std::chrono::nanoseconds time_to_read_clock() {
+  using Clock = Stopwatch::Clock;
+  constexpr int readings = 100;
+  Clock::duration least = Clock::duration::max();
+  for (int trial = 0; trial < 20; ++trial) {
+    const Clock::time_point first = Clock::now();
+    Clock::time_point last;
+    for (int i = 0; i < readings; ++i) last = Clock::now();
+    least = std::min(least, last - first);
+  }
+  return least / readings;
+}
+
 void record(const std::string& key, std::string_view value) {
   benchmark::AddCustomContext("gray_" + key, std::string(value));
 }
@@ -72,6 +87,12 @@ void record_context(const Settings& settings) {
   record("simd_target", simd_target());
   record("kernel", std::string(system.sysname) + " " + system.release);
   record("scratch_fs", file_system_of(settings.scratch));
+#ifdef __x86_64__
+  // A 64-bit multiplication takes three cycles on Intel's Core and Xeon, and on AMD's Zen. Arm
+  // cores differ from one another, so there the probe cannot be turned into cycles.
+  record("probe_cycles", std::to_string(3 * clock_probe_multiplications));
+  record("clock_read_ns", std::to_string(time_to_read_clock().count()));
+#endif
 }
 
 }  // namespace gray::suite

@@ -23,10 +23,11 @@ std::string json(const std::string& text) { return fmt::format("{:?}", text); }
 std::string json(const Job& job) {
   constexpr std::array levels{"minor", "shown", "headline", "overview"};
   return fmt::format(R"({{"key":{:?},"title":{:?},"rows":{:?},"ceiling":{:?},"billing":"{}",)"
-                     R"("n":{},"threads":{},"ceiling_from":{},"ceiling_per_thread":{}}})",
+                     R"("n":{},"threads":{},"ceiling_from":{},"ceiling_per_thread":{},)"
+                     R"("note":{:?}}})",
                      job.key, job.title, job.rows, job.ceiling,
                      levels.at(static_cast<int>(job.prominence)), job.n, job.threads,
-                     job.ceiling_from, job.ceiling_per_thread);
+                     job.ceiling_from, job.ceiling_per_thread, job.note);
 }
 
 std::string json(const Contestant& contestant) {

@@ -1,6 +1,7 @@
 #include "suite/harness/family.hpp"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 
 namespace gray::suite {
 
@@ -15,6 +16,14 @@ std::vector<Size> Settings::sizes_or(const Sizes& own) const {
     if (presets.standalone || presets.full || presets.quick) chosen.push_back({n, presets});
   }
   return chosen;
+}
+
+void set_code(std::vector<Contestant>& contestants, std::string_view pattern,
+              const std::map<std::string, std::string>& own) {
+  for (Contestant& each : contestants) {
+    each.code = own.contains(each.name) ? own.at(each.name) : pattern;
+    boost::replace_all(each.code, "{contestant}", each.name);
+  }
 }
 
 std::vector<int> thread_counts() {

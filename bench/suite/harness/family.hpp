@@ -36,6 +36,8 @@ struct Settings {
   const Workload* own_workload = nullptr;
   /// A writer from `scripts/run --writer`. It joins `writers`, and only writers are then timed.
   const WriterKind* own_writer = nullptr;
+  /// A strategy from `scripts/run --strategy`. It joins `strategies`.
+  const Strategy* own_strategy = nullptr;
   /// From --gray_record and --gray_reader. With either, the `record` family is timed.
   std::optional<std::size_t> record_bytes{};
   std::string reader{};
@@ -72,6 +74,8 @@ struct Job {
   int ceiling_from = 0;  ///< The ceiling applies from this size up.
   /// Whether a row on T threads is set against T times the ceiling, which ran on one.
   bool ceiling_per_thread = false;
+  /// A sentence that stands beside the answer, if the title could mislead about what is measured.
+  std::string note{};
 };
 
 /// One way of doing a job, such as a strategy or a writer.
@@ -80,7 +84,8 @@ struct Contestant {
   std::string summary;
   /// A word that is shown beside the name. A contestant tagged `unsafe` is timed but not ranked.
   std::string tag{};
-  std::string code{};  ///< What to type, for a contestant that readers can copy.
+  /// What to type to use it. The report puts a writer's best buffer size in place of {buffer}.
+  std::string code{};
 };
 
 /// A line chart, with one panel for each of its jobs.
@@ -130,20 +135,21 @@ struct Family {
 /// Makes the families that CMakeLists.txt lists, and one for each workload.
 std::vector<Family> make_families(const Settings& settings);
 
-/// Makes contestants from a list of things that have a name and a summary. A summary that begins
-/// with "reference: " loses those words, and the contestant gets the tag `reference`.
+/// Makes contestants from a list of things that have a name and a summary.
 template <class List>
 std::vector<Contestant> contestants_from(const List& list) {
-  constexpr std::string_view reference = "reference: ";
   std::vector<Contestant> contestants;
+  contestants.reserve(std::size(list));
   for (const auto& each : list) {
-    const bool tagged = each.summary.starts_with(reference);
-    contestants.push_back({std::string(each.name),
-                           std::string(each.summary.substr(tagged ? reference.size() : 0)),
-                           tagged ? "reference" : ""});
+    contestants.push_back({std::string(each.name), std::string(each.summary)});
   }
   return contestants;
 }
+
+/// Gives each contestant its code to type: its entry in `own`, or else `pattern` with its name in
+/// place of {contestant}.
+void set_code(std::vector<Contestant>& contestants, std::string_view pattern,
+              const std::map<std::string, std::string>& own = {});
 
 /// The thread counts to time: 1, 2, 4 and so on, and last the number of available threads.
 std::vector<int> thread_counts();

@@ -184,7 +184,7 @@ bool run_repetitions(std::span<const Family> families, Flags& flags) {
   for (Entry& entry : entries) entry.register_with_library(zero_counters);
   DescribingReporter reporter(families);
   if (flags.prints_json()) reporter.describe();
-  TerminalReporter terminal;
+  TerminalReporter terminal(families);
   benchmark::RunSpecifiedBenchmarks(flags.prints_to_terminal() ? &terminal : nullptr,
                                     flags.saves_json() ? &reporter : nullptr);
 

@@ -39,7 +39,7 @@ void Stopwatch::lap(Rank step) {
 // program on the core's other hardware thread.
 void Stopwatch::probe_clock(Clock::time_point now) {
   std::uint64_t product = 3;
-  for (int i = 0; i < 2000; ++i) {
+  for (int i = 0; i < clock_probe_multiplications; ++i) {
     product *= product;
     asm volatile("" : "+r"(product));
   }

@@ -16,6 +16,8 @@
 
 namespace gray::suite {
 
+inline constexpr int clock_probe_multiplications = 2000;
+
 /// Times consecutive slices, one lap each.
 ///
 /// Between two laps it runs a clock probe: a loop that takes a fixed number of CPU cycles. The

@@ -144,6 +144,13 @@ std::string OutputSink::ceiling() const {
   return fmt::format("limit/{}", kind == SinkKind::null ? "store_l2" : name());
 }
 
+bool OutputSink::suits(const WriterKind& writer) const {
+  if (!writer.only_for) return true;
+  if (is_file()) return writer.only_for == Destination::Kind::file;
+  if (kind == SinkKind::pipe) return writer.only_for == Destination::Kind::pipe;
+  return writer.only_for == Destination::Kind::null;
+}
+
 void require_sink(const OutputSink& sink, std::uint64_t bytes, const Produce& probe) {
   if (sink.is_file() && bytes > max_file_bytes) {
     throw Unavailable(fmt::format("it would write {} to disk, and file rows stop at {}",

@@ -5,7 +5,7 @@
 #include <array>
 #include <vector>
 
-#include "gray/file.hpp"
+#include "gray/writer.hpp"
 #include "suite/harness/work.hpp"
 
 namespace gray::suite {
@@ -27,6 +27,8 @@ struct OutputSink {
   /// The name of the ceiling row for this sink.
   std::string ceiling() const;
   bool is_file() const { return kind == SinkKind::file || kind == SinkKind::synced; }
+  /// False for a pair that can never work, such as mmap and a pipe. Such a pair has no rows.
+  bool suits(const WriterKind& writer) const;
 };
 
 inline constexpr std::array sink_kinds{SinkKind::null, SinkKind::pipe, SinkKind::file,

@@ -71,6 +71,8 @@ struct WriterKind {
   bool threaded = false;       ///< Meant to be fed by several threads.
   bool call_per_line = false;  ///< Makes a system call a line, so benchmarks keep it to small n.
   bool has_helpers = false;    ///< May start threads of its own, which helper_threads() counts.
+  /// The one kind of destination that it can serve. If empty, it is meant for every kind.
+  std::optional<Destination::Kind> only_for{};
 };
 
 std::span<const WriterKind> writers();

@@ -16,6 +16,7 @@ import pytest
 from walks import assert_refused
 
 ONCE = "--benchmark_min_time=0.000001"
+SINKS = ["null", "pipe", "file", "synced"]
 SUFFIX = "/process_time/real_time"
 pytestmark = pytest.mark.xdist_group("bench_gray")  # so that the fixture `run` runs once
 
@@ -48,15 +49,17 @@ def test_every_contestant_has_its_rows(run, gray):
         "strategies": ["walk/{}/n:13", "table/{}/n:13", "emit/{}/null/n:13"],
         "encoders": ["encode/{}/n:13"],
         "decimals": ["decimal/{}/n:13"],
-        "writers": [
-            f"write/{{}}/{sink}/{feed}/n:13"
-            for sink in ("null", "pipe", "file", "synced")
-            for feed in ("line", "block")
-        ],
     }
     for kind, forms in patterns.items():
         for line in gray.output("list", kind).decode().splitlines():
             assert {form.format(line.split()[0]) for form in forms} <= names
+    for line in gray.output("list", "writers").decode().splitlines():
+        only = re.search("(file|pipe)s only", line)
+        sinks = {"file": ["file", "synced"], "pipe": ["pipe"]}[only[1]] if only else SINKS
+        prefix = f"write/{line.split()[0]}/"
+        expected = {f"{prefix}{sink}/{feed}/n:13" for sink in sinks for feed in ("line", "block")}
+        assert {name for name in names if name.startswith(prefix) and "buf" not in name} == expected
+    assert {"walk/textbook_xor/n:13", "walk/textbook_xor_native/n:13"} <= names
     assert {"parallel/simd/n:13/omp:1", "write/write/pipe/block/n:13/buf:4096"} <= names
     assert {"limit/store_l1", "limit/store_l2", "limit/pipe", "limit/file"} <= names
     assert "limit/line_feed" in names
@@ -91,7 +94,6 @@ def test_the_context_describes_build_and_machine(run):
     assert re.match(r"(GNU|Clang) \d", context["gray_compiler"])
     assert "-falign-loops" in context["gray_flags"]
     assert all(context[f"gray_{key}"] for key in ("cpu_model", "simd_target", "scratch_fs"))
-    assert "not a regular file" in context[f"unavailable: write/mmap/pipe/block/n:13{SUFFIX}"]
 
 
 def test_the_context_counts_only_the_cpus_that_may_be_used(bench_gray):
@@ -135,7 +137,7 @@ def test_a_row_too_large_for_memory_is_unavailable(bench_gray, sanitized):
     [
         ("--benchmark_filter=nothing", "no row"),
         ("--benchmark_filter=(", "not a regular expression"),
-        ("--benchmark_filter=write/mmap/pipe", "not a regular file"),
+        ("--benchmark_filter=write/mmap/pipe", "no row"),
         ("--benchmark_format=nope", "bad value"),
         ("--gray_n=0", "from 1 to 32"),
         ("--gray_n=4,,5", "from 1 to 32"),
@@ -245,7 +247,10 @@ def test_on_a_terminal_rows_fit_and_the_ranking_is_pointed_to(bench_gray):
     os.close(screen)
     lines = text.decode().splitlines()
     assert max(map(len, lines)) <= 80
-    assert re.fullmatch(r"walk/xor/n:3 +[\d.]+ [mun]?s +[\d.]+ [kMG]?B/s", lines[1])
+    figures = re.fullmatch(r"walk/xor/n:3 +(\S+) (\w?)s +(\S+) (\w?)s +(\S+) (\w?)/s", lines[1])
+    scales = {"p": 1e-12, "n": 1e-9, "u": 1e-6, "m": 1e-3, "": 1, "k": 1e3, "M": 1e6, "G": 1e9}
+    whole, per_state, rate = (float(figures[at]) * scales[figures[at + 1]] for at in (1, 3, 5))
+    assert [whole / per_state, whole * rate] == pytest.approx([8, 8], rel=0.011)
     assert any(re.fullmatch(r"search/plain/n:3_cv +[\d.]+ % *", line) for line in lines)
     assert b"UNSAFE" in text
     assert "scripts/run" in lines[-1]

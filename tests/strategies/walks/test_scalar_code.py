@@ -1,5 +1,6 @@
-"""The scalar strategies are not vectorised, by the evidence of their machine code."""
+"""Strategies are vectorised as their build lines say, by the evidence of their machine code."""
 
+import platform
 import re
 import subprocess
 from pathlib import Path
@@ -40,3 +41,17 @@ def test_the_control_is_vectorised(build_dir):
 @pytest.mark.parametrize("name", SCALAR)
 def test_a_scalar_strategy_is_not(build_dir, name):
     assert vector_instructions(build_dir, name) == []
+
+
+def test_a_plain_vectorised_file_gets_every_instruction_set(build_dir):
+    """textbook_xor_native is built as a line with VECTORISED builds a file without Highway."""
+    (code,) = build_dir.glob("bench/**/textbook_xor_native_for_each_isa.cpp.o")
+    listing = subprocess.check_output(["objdump", "-dC", "--no-show-raw-insn", code], text=True)
+    widths = {"baseline": "xmm", "avx2": "ymm", "avx512": "zmm"}
+    if platform.machine() != "x86_64":
+        widths = {"baseline": r"v\d+\.4s"}
+    for isa, registers in widths.items():
+        own = [each for each in listing.split("\n\n") if re.match(f".*<for_{isa}::", each)]
+        assert re.search(registers, "".join(own))
+    shared = [each for each in listing.split("\n\n") if not re.match(".*<for_avx", each)]
+    assert not re.search("%[yz]mm", "".join(shared))

@@ -6,6 +6,12 @@
 
 #include "gray/core.hpp"
 
+namespace gray {
+// CMakeLists.txt builds textbook_xor.cpp in two ways, which define one of these each.
+extern const Strategy textbook_xor_strategy;
+extern const Strategy textbook_xor_native_strategy;
+}  // namespace gray
+
 namespace gray::suite {
 namespace {
 
@@ -78,16 +84,18 @@ void walk_by_search(int n, Ranks /*ranks*/, Sink& sink) {
 
 std::span<const Textbook> textbook_walks() {
   static const Textbook list[]{
+      {textbook_xor_strategy},
+      {textbook_xor_native_strategy},
       {{.name = "textbook_reflect",
-        .summary = "reference: the recursion as it is printed, a call for each state",
+        .summary = "the recursion as books print it, with a call for each state",
         .walk = walk_by_reflection,
         .can_seek = true}},
       {{.name = "textbook_ruler",
-        .summary = "reference: the plain loop that counts each step's trailing zeros",
+        .summary = "the plain loop that counts each step's trailing zeros",
         .walk = walk_by_ruler,
         .can_seek = true}},
       {{.name = "textbook_dfs",
-        .summary = "reference: recursive search, which overflows an 8 MiB stack beyond n=16",
+        .summary = "recursive search, which overflows an 8 MiB stack beyond n=16",
         .walk = walk_by_search},
        16},
   };

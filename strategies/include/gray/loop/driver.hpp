@@ -168,12 +168,12 @@ auto run_as(const Loop& loop, Ranks ranks, int most_bits, const Order& order) {
   return in_pieces<Loop>(ranks, most_bits, run_piece);
 }
 
-/// Runs the loop on plain numbers. It is built for every instruction set up to AVX2, so that the
-/// compiler has what -march=native would give it.
+/// Runs the loop on plain numbers. It is built for the same instruction sets as a loop in lanes,
+/// so that the compiler has what -march=native would give it.
 template <class Loop, class Order>
 auto in_one_lane(const Loop& loop, Ranks ranks, const Order& order,
                  int most_bits = restart_bits<Loop>()) {
-  return with_isa<LaneTarget::avx2>([&]<class Target>(Target /*isa*/) {
+  return with_isa([&]<class Target>(Target /*isa*/) {
     return run_as<typename Loop::Number, Target>(loop, ranks, most_bits, order);
   });
 }

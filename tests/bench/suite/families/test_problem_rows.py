@@ -81,7 +81,7 @@ def test_range_rows_run_at_any_size(bench_gray):
 
 def test_textbook_search_keeps_to_the_sizes_that_a_stack_holds(bench_gray):
     found = {key for key in rows(bench_gray, "walk", "1,16,17") if key[0].startswith("textbook")}
-    loops = ("textbook_reflect", "textbook_ruler", "textbook_dfs")
+    loops = [f"textbook_{name}" for name in ("xor", "xor_native", "reflect", "ruler", "dfs")]
     assert found == {(loop, n) for loop in loops for n in (1, 16, 17)} - {("textbook_dfs", 17)}
 
 

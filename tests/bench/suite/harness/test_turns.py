@@ -73,11 +73,17 @@ def test_the_stretches_of_a_long_walk_are_of_different_kinds(bench_gray, tmp_pat
         ("time walk/xor/n:16 0 100 8192 4096", "no turn"),
         ("time walk/dfs/n:16 0 4096 65536 4096", "no turn"),
         (f"time write/write/pipe/block/n:16{WALL} 0 0 131072 65536", "no turn"),
-        (f"time write/mmap/pipe/block/n:16{WALL} 0 0 65536 65536", "not a regular file"),
+        (f"time write/mmap/pipe/block/n:16{WALL} 0 0 65536 65536", "there is no row"),
     ],
 )
 def test_a_turn_that_cannot_be_taken_is_refused(bench_gray, tmp_path, line, cause):
     assert_refused(take(bench_gray, tmp_path, line), cause)
+
+
+def test_a_turn_of_an_unavailable_row_is_refused(bench_gray, tmp_path, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    line = f"verify parallel/simd/n:4/omp:2{WALL}"
+    assert_refused(take(bench_gray, tmp_path, line, n=4), "fewer blocks than threads")
 
 
 def test_a_row_writes_in_pieces_of_the_size_that_its_turn_names(bench_gray, tmp_path):
