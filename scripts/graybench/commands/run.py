@@ -8,13 +8,15 @@ import sys
 import tempfile
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from graybench import arguments
 from graybench.errors import Exit, UserError
 from graybench.report import publish, ranking_file
 from graybench.results.loader import parse
-from graybench.shootout.run.bench import Bench
+from graybench.shootout.run.bench import Bench, RowSpec
+from graybench.shootout.run.failures import measure_those_that_work
 from graybench.shootout.run.measure import measure
 from graybench.shootout.run.record import document, publishable
 from graybench.shootout.run.selection import (
@@ -27,6 +29,9 @@ from graybench.shootout.run.selection import (
 )
 from graybench.system import programs
 from graybench.system.files import write_atomically
+from graybench.tables import printable
+
+_WALK_ROWS = re.compile("^walk/")
 
 
 def _file_name(text: str) -> str:
@@ -56,6 +61,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
     add("--name", type=_file_name, default="results", help="write NAME.json (default: results)")
     add("--scratch", type=Path, metavar="DIR", help="the disk to time (default: that of --out)")
+    add("--strategy", type=Path, metavar="FILE", help="rank your own strategy among the others")
     add("--workload", type=Path, metavar="FILE", help="rank the methods on your own loop")
     add("--record", metavar="BYTES", help="rank the writers on records of this size")
     add("--reader", type=_command, metavar="COMMAND", help="rank them on a pipe to this program")
@@ -73,19 +79,29 @@ def execute(args: argparse.Namespace) -> Exit:
     bench = _program(args)
 
     plan = QUICK if args.quick else FULL
-    selection = plan.name + (f", filtered by {args.filter.pattern}" if args.filter.pattern else "")
+    only = _WALK_ROWS if args.strategy and not args.filter.pattern else args.filter
+    selection = plan.name + (f", filtered by {only.pattern}" if only.pattern else "")
     with tempfile.TemporaryDirectory(prefix=".scratch-", dir=args.scratch or out) as folder:
         scratch = Path(folder).resolve()
         program = Bench(bench.absolute(), scratch, record=args.record, reader=args.reader)
         description = program.describe()
-        if args.quick and not has_match(description, args.filter):
+        if args.quick and not has_match(description, only):
             program = replace(program, sizes=QUICK_SIZES)
             description = program.describe()
-        chosen = choose(description, plan, args.filter)
-        if args.writer:
-            require_contestant(description, chosen, programs.own_name(args.writer))
-        results = document(description, chosen, measure(program, description, chosen, plan))
+        chosen = choose(description, plan, only)
+        if entrant := args.writer or args.strategy:
+            require_contestant(description, chosen, programs.own_name(entrant))
+        time_rows = partial(measure, program, description, plan=plan)
+        if args.workload or args.writer or args.reader:
+            # The user's code is the point of such a run, so a failure ends it.
+            timings, failures = time_rows(chosen), dict[RowSpec, str]()
+        else:
+            timings, failures = measure_those_that_work(time_rows, description.catalogue, chosen)
+        results = document(description, chosen, timings, failures)
     _publish(publishable(results, selection, scratch), out / f"{args.name}.json")
+    if failures:
+        reasons = printable("; ".join(dict.fromkeys(failures.values())))
+        raise UserError(f"the ranking leaves out what was wrong: {reasons}")
     return Exit.OK
 
 
@@ -104,13 +120,16 @@ def _publish(text: str, path: Path) -> None:
 
 
 def _program(args: argparse.Namespace) -> Path:
-    if args.workload and (args.writer or args.record or args.reader):
+    about_writers = args.writer or args.record or args.reader
+    if args.workload and about_writers:
         raise UserError("--workload ranks loops, and --record, --reader and --writer rank writers")
-    if own := args.workload or args.writer:
-        kind: programs.OwnKind = "workload" if args.workload else "writer"
-        if args.bench:
-            raise UserError(f"--{kind} builds a program of its own, so it cannot go with --bench")
-        return programs.provide_own(kind, own, args.build)
+    if args.strategy and (args.workload or about_writers):
+        raise UserError("--strategy ranks strategies, so it cannot go with loops or writers")
+    for kind in programs.OWN_KINDS:
+        if own := getattr(args, kind):
+            if args.bench:
+                raise UserError(f"--{kind} builds a program, so it cannot go with --bench")
+            return programs.provide_own(kind, own, args.build)
     return Path(args.bench or programs.provide(["bench_gray", "gray"], args.build))
 
 

@@ -6,13 +6,15 @@ import re
 import shutil
 import sys
 from pathlib import Path
-from typing import Literal
 
 from graybench.errors import UserError
 from graybench.system import cmake
 from graybench.system.files import write_atomically
 
-OwnKind = Literal["workload", "writer"]
+OWN_KINDS = ("strategy", "workload", "writer")  # what a user can enter from a file of their own
+_STRATEGY_DEFINITION = re.compile(
+    rb"^[ \t]*(?:\w+\s+)*(?:gray::)?Strategy\s+(\w+)\s*[{=]", re.MULTILINE
+)
 _TARGETS = {"gray": "gray_cli"}  # where CMake's name for a program is not that of its file
 
 
@@ -48,11 +50,11 @@ def provide(names: list[str], build: Path | None = None) -> Path:
 
 
 def own_name(file: Path) -> str:
-    """The name that rows give to the workload or writer in a user's file."""
+    """The name that rows give to the contestant in a user's file."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", file.stem)
 
 
-def provide_own(kind: OwnKind, file: Path, build: Path | None) -> Path:
+def provide_own(kind: str, file: Path, build: Path | None) -> Path:
     """Builds the suite around a user's file, which is all that a later call compiles again."""
     source, path = checkout(), file.resolve()
     if not source:
@@ -61,9 +63,23 @@ def provide_own(kind: OwnKind, file: Path, build: Path | None) -> Path:
         raise UserError(f"--{kind}: {file} is not a file")
     if re.search(r'["\n\r]', str(path)):
         raise UserError(f"--{kind}: C++ cannot include {path}, for its quote or line break")
-    header = f'#define GRAY_{kind.upper()}_NAME "{own_name(file)}"\n#include "{path}"\n'
+    header = f'#define GRAY_{kind.upper()}_NAME "{own_name(file)}"\n'
+    if kind == "strategy":
+        header += f"#define {_strategy_symbol(path)} gray_own_strategy\n"
+    header += f'#include "{path}"\n'
     write_atomically((build or source / "build") / f"own_{kind}.hpp", os.fsencode(header))
     return provide([f"bench_{kind}"], build)
+
+
+def _strategy_symbol(path: Path) -> str:
+    """The file's name for its strategy. It gets another, since it may be a copy of one of ours."""
+    symbols = _STRATEGY_DEFINITION.findall(path.read_bytes())
+    if len(symbols) != 1:
+        raise UserError(
+            f"--strategy: {path} defines {len(symbols)} strategies. It must have exactly one, as "
+            "in `extern const Strategy mine_strategy{...};`"
+        )
+    return str(symbols[0].decode())
 
 
 def _installed(name: str) -> Path:

@@ -6,6 +6,7 @@ of one row, timed one after another.
 """
 
 import json
+import re
 import subprocess
 import time
 from collections.abc import Callable, Mapping, Sequence
@@ -26,6 +27,16 @@ from graybench.system.files import writing
 from graybench.system.programs import benchmark_environment
 
 _POLL_SECONDS = 0.1  # while verifying
+_ROW_FAILURE = re.compile(r"bench_gray: (\S+) (?:failed: (.*)|(crashed))")
+
+
+class RowFailedError(UserError):
+    """bench_gray stopped because one row was wrong, threw an exception or crashed."""
+
+    def __init__(self, message: str, row: str, cause: str) -> None:
+        super().__init__(message)
+        self.row = row  # its short name
+        self.cause = cause
 
 
 @dataclass(frozen=True, eq=False)
@@ -187,7 +198,10 @@ class Bench:
         if child.wait():
             with (self.scratch / f"{name}.err").open("rb") as err:
                 cause = process.describe_end(child.returncode, process.read_tail(err), lines=10)
-            raise UserError(f"bench_gray failed, so nothing was written: {cause}")
+            message = f"bench_gray failed, so nothing was written: {cause}"
+            if named := _ROW_FAILURE.search(cause):
+                raise RowFailedError(message, named[1], named[2] or f"it {named[3]}")
+            raise UserError(message)
         return (self.scratch / f"{name}.out").read_text().splitlines()
 
 

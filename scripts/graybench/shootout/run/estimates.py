@@ -54,6 +54,14 @@ class RowEstimate:
         return median(self.times) if self.disturbed is None else self.times[0]
 
 
+def usual_probe_nanoseconds(timings: Timings) -> float:
+    """What the clock probe takes at the clock rate to which every row is corrected."""
+    probes = [
+        np.concatenate([turn.result.slices[:, -1] for turn in turns]) for turns in timings.values()
+    ]
+    return usual_probe_time(probes)
+
+
 def estimate_rows(timings: Timings) -> dict[ScheduledRow, RowEstimate]:
     """Rows are estimated together, since all are corrected to the same clock rate."""
     if not timings:
@@ -62,7 +70,7 @@ def estimate_rows(timings: Timings) -> dict[ScheduledRow, RowEstimate]:
         row: np.concatenate([turn.result.slices for turn in turns])
         for row, turns in timings.items()
     }
-    usual_probe = usual_probe_time([table[:, -1] for table in tables.values()])
+    usual_probe = usual_probe_nanoseconds(timings)
     return {
         row: _from_samples(row.spec, turns)
         if row.spec.writes_output

@@ -10,7 +10,13 @@ from typing import Any
 
 from graybench.results.model import PRIVATE_KEYS
 from graybench.shootout.run.bench import Description, RowSpec
-from graybench.shootout.run.estimates import RowEstimate, TimedTurn, Timings, estimate_rows
+from graybench.shootout.run.estimates import (
+    RowEstimate,
+    TimedTurn,
+    Timings,
+    estimate_rows,
+    usual_probe_nanoseconds,
+)
 
 # A path in double quotes, in single quotes, or bare with its spaces escaped.
 _PATH_IN_FLAGS = re.compile(r""""[^"]*/[^"]*"|'[^']*/[^']*'|/(\\ |\S)*""")
@@ -25,17 +31,26 @@ class _Summary:
 
 
 def document(
-    description: Description, chosen: Sequence[RowSpec], timings: Timings
+    description: Description,
+    chosen: Sequence[RowSpec],
+    timings: Timings,
+    failures: Mapping[RowSpec, str],
 ) -> dict[str, Any]:
     summaries = {
         (row.spec.name, row.copy): _summary(row.spec, timings[row], estimate)
         for row, estimate in estimate_rows(timings).items()
     }
     context = {**description.context, "gray_method": "rounds", "gray_output_method": "samples"}
+    if "gray_probe_cycles" in context:
+        nanoseconds = usual_probe_nanoseconds(timings) - int(context["gray_clock_read_ns"])
+        context["gray_clock_mhz"] = f"{1000 * int(context['gray_probe_cycles']) / nanoseconds:.0f}"
     rows: list[dict[str, Any]] = []
     for index, spec in enumerate(chosen):
         if spec.unavailable:
             context[f"unavailable: {spec.name}"] = spec.unavailable
+            continue
+        if spec in failures:
+            rows.append(_failed_row(index, spec, failures[spec]))
             continue
         # A ceiling with candidate rows is recorded as the fastest of those that could run.
         candidates = [summaries.get((name, 0)) for name in spec.candidate_rows or [spec.name]]
@@ -60,6 +75,22 @@ def _summary(spec: RowSpec, turns: Sequence[TimedTurn], estimate: RowEstimate) -
     return _Summary(estimate, load, label, counters)
 
 
+def _identity(index: int, spec: RowSpec) -> dict[str, Any]:
+    return {
+        "name": spec.name,
+        "family_index": index,
+        "per_family_instance_index": 0,
+        "run_name": spec.name,
+        "run_type": "iteration",
+    }
+
+
+def _failed_row(index: int, spec: RowSpec, reason: str) -> dict[str, Any]:
+    """The row as Google Benchmark writes one that had an error."""
+    no_time = {"iterations": 0, "real_time": 0, "cpu_time": 0, "time_unit": "ns"}
+    return _identity(index, spec) | {"error_occurred": True, "error_message": reason} | no_time
+
+
 def _repetitions(
     index: int, spec: RowSpec, own: _Summary, control: _Summary | None
 ) -> Iterator[dict[str, Any]]:
@@ -73,11 +104,7 @@ def _repetitions(
             "label": own.label,
         }
         yield {
-            "name": spec.name,
-            "family_index": index,
-            "per_family_instance_index": 0,
-            "run_name": spec.name,
-            "run_type": "iteration",
+            **_identity(index, spec),
             "repetitions": len(own.estimate.times),
             "repetition_index": number,
             "threads": 1,

@@ -146,7 +146,7 @@ def test_a_quick_filter_may_ask_for_another_small_size(bench_gray, tmp_path):
     ("words", "cause"),
     [
         (["--filter", "nothing"], "no row matches 'nothing'"),
-        (["--filter", "^write/mmap/pipe"], "not a regular file"),
+        (["--filter", "^write/mmap/pipe"], "no row matches"),
         (["--scratch", "/no/such"], "/no/such is not a folder"),
         (["--out", "/dev/null/x"], "cannot write in the folder /dev/null/x"),
         (["--bench", "/no/such"], "cannot run /no/such"),
@@ -190,7 +190,7 @@ def test_an_interrupted_run_stops_its_child(bench_gray, tmp_path, earlier, numbe
 @pytest.fixture
 def measured(bench_gray, earlier, tmp_path, monkeypatch):
     """Runs into the folder of earlier results, with made-up measurements."""
-    monkeypatch.setattr(run_command, "measure", lambda *_: {})
+    monkeypatch.setattr(run_command, "measure", lambda *_, **__: {})
     monkeypatch.setattr(run_command, "document", lambda *_: document(timed("search/a/n:4", 1)))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     return lambda: graybench("run", "--bench", bench_gray.path, "--out", earlier)
