@@ -1,35 +1,120 @@
-"""Where several runs are shown side by side: a row's rate against its rate in the first run."""
+"""Where several runs are shown side by side: how each later run differs from the first."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graybench.report import wording
 from graybench.results.stats import Interval
-from graybench.shootout.ranking.jobs import Contest, Ranking, Standing
+from graybench.shootout.ranking.jobs import Contest, Ranking, Standing, headlines
+from graybench.shootout.ranking.runs import Run, counted
 from graybench.shootout.ranking.tolerance import CPU_TOLERANCE, WALL_TOLERANCE, kind_of
 
 MEANING = (
-    f"A * marks a real difference: the ratio's whole interval is over {CPU_TOLERANCE:.0%} from 1, "
-    f"or {WALL_TOLERANCE:.0%} for threads, pipes and files."
+    "A row is called faster or slower only if it surely differs by more than two runs of one "
+    f"program do: {CPU_TOLERANCE:.0%}, or {WALL_TOLERANCE:.0%} with threads, pipes and files."
 )
+_MOST_LISTED = 10
 
 
 @dataclass(frozen=True)
 class Change:
+    """A row's rate in a later run, against its rate in the first."""
+
+    name: str
     ratio: Interval
     real: bool
+    wins: bool  # whether the row is in first place in either run
+
+    @property
+    def size(self) -> float:
+        return max(self.ratio.value, 1 / self.ratio.value)
 
     def __str__(self) -> str:
-        return f"{wording.digits(self.ratio.value)}x{' *' * self.real}"
+        if not self.real:
+            return "no clear change"
+        return f"{wording.times(self.size)} {'faster' if self.ratio.value > 1 else 'slower'}"
 
 
 def change(contest: Contest, ranking: Ranking, standing: Standing) -> Change | None:
     first = contest.rankings[0]
     row = standing.row
-    twin = next(
-        (each.row for each in first.standings if each.row.entry.name == row.entry.name), None
-    )
+    twin = next((each for each in first.standings if each.row.entry.name == row.entry.name), None)
     if ranking is first or not twin:
         return None
-    ratio = row.rates.over(twin.rates)
+    ratio = row.rates.over(twin.row.rates)
     bound = 1 + kind_of(row).tolerance
-    return Change(ratio, ratio.low > bound or ratio.high < 1 / bound)
+    real = ratio.low > bound or ratio.high < 1 / bound
+    return Change(row.entry.name, ratio, real, standing.wins or twin.wins)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """A later run against the first, over the rows of the main jobs."""
+
+    first: Run
+    later: Run
+    contests: Sequence[Contest]  # the main jobs that both have
+    changes: Sequence[Change]
+
+    @property
+    def question(self) -> str:
+        machine = self.first.results.machine
+        same_machine = machine == self.later.results.machine
+        if same_machine and self.first.compiler != self.later.compiler:
+            return "Does the compiler matter?"
+        return "How do the runs differ?"
+
+    @property
+    def largest(self) -> list[Change]:
+        real = (each for each in self.changes if each.real)
+        return sorted(real, key=lambda each: -each.size)[:_MOST_LISTED]
+
+    @property
+    def sentence(self) -> str:
+        real = [each for each in self.changes if each.real]
+        faster = sum(each.ratio.value > 1 for each in real)
+        slower = len(real) - faster
+        parts = [
+            self.winners,
+            f"Of {counted(len(self.changes), 'row')} in those jobs, {faster} ran faster with "
+            f"{self.later.label} than with {self.first.label}, and {slower} ran slower.",
+        ]
+        if moved := max((each for each in real if each.wins), key=lambda c: c.size, default=None):
+            parts.append(f"The winner that changed most, {moved.name}, ran {moved}.")
+        return " ".join(parts)
+
+    @property
+    def winners(self) -> str:
+        differing = [each.heading for each in self.contests if not self._share_a_winner(each)]
+        same = len(self.contests) - len(differing)
+        both = f"{self.first.label} and {self.later.label}"
+        total = counted(len(self.contests), "main job")
+        rest = f"; they differ in: {'; '.join(differing)}" if differing else ""
+        return f"{both} have a winner in common in {same} of {total}{rest}."
+
+    def _share_a_winner(self, contest: Contest) -> bool:
+        return bool(common_winners([contest.of(run) for run in (self.first, self.later)]))
+
+
+def common_winners(rankings: Sequence[Ranking | None]) -> list[str]:
+    """The contestants that are in first place in every one of the rankings."""
+    first, *others = (
+        [each.row.contestant for each in ranking.winners] if ranking else [] for ranking in rankings
+    )
+    return [name for name in first if all(name in winners for winners in others)]
+
+
+def comparisons(runs: Sequence[Run], contests: Sequence[Contest]) -> list[Comparison]:
+    found = []
+    for later in runs[1:]:
+        shared = headlines([each for each in contests if each.of(runs[0]) and each.of(later)])
+        changes = [
+            moved
+            for contest in shared
+            if (ranking := contest.of(later))
+            for standing in ranking.standings
+            if (moved := change(contest, ranking, standing))
+        ]
+        if changes:
+            found.append(Comparison(runs[0], later, shared, changes))
+    return found

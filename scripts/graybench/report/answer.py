@@ -1,79 +1,118 @@
-"""A job's answer in words: what to use, by how much it leads, and how sure that is."""
+"""A job's answer in words: what to use, how fast it is, by how much it leads, and how sure that is.
+
+Every claim is read from the job's ranking, so the sentences cannot disagree with its table.
+"""
 
 from dataclasses import dataclass
 
-from graybench.report import wording
+from graybench.report import wording, worth
+from graybench.report.certainty import Certainty, certainty
 from graybench.results.families import REFERENCE
 from graybench.shootout.ranking.jobs import Ranking, Standing
 
-_MOST_NAMES = 3
+_MOST_SNIPPETS = 2
 
 
 @dataclass(frozen=True)
 class Answer:
     ranking: Ranking
-    choices: list[Standing]  # more than one is a tie
-    runner_up: Standing | None
-    usual: Standing | None  # the contestant that people usually write
+
+    @property
+    def choices(self) -> list[Standing]:
+        """Every row in first place, fastest first."""
+        return self.ranking.winners
+
+    @property
+    def runner_up(self) -> Standing | None:
+        """The fastest row that is not in first place."""
+        behind = (each for each in self.ranking.standings if each.place and not each.wins)
+        return next(behind, None)
+
+    @property
+    def usual(self) -> Standing | None:
+        """The contestant that people usually write."""
+        return self.ranking.find(self.ranking.group.family.usual)
 
     @property
     def named(self) -> list[Standing]:
-        """The contestants that the sentence mentions."""
-        return [*self.choices[:_MOST_NAMES], *filter(None, [self.runner_up, self.usual])]
+        """The rows that the sentences mention."""
+        mentioned = [*self.choices, self.runner_up, None if self._worth else self.usual]
+        return list({id(each): each for each in mentioned if each}.values())
+
+    @property
+    def certainty(self) -> Certainty:
+        return certainty(self.ranking)
 
     @property
     def advice(self) -> str:
-        """Such as "Use simd", or "Use write or stdio, which tie"."""
-        names = [wording.name(standing) for standing in self.choices]
+        """Such as "Use simd.", or "Use write, fmt or stdio, which tie."."""
+        names = [_name(standing) for standing in self.choices]
         if len(names) < 2:
-            return f"Use {names[0]}" if names else "No safe row ran"
-        if len(names) > _MOST_NAMES + 1:
-            names[_MOST_NAMES:] = [f"any of {len(names) - _MOST_NAMES} more"]
-        return f"Use {', '.join(names[:-1])} or {names[-1]}, which tie"
+            return f"Use {names[0]}." if names else "No safe row ran."
+        return f"Use {', '.join(names[:-1])} or {names[-1]}, which tie."
+
+    @property
+    def speed(self) -> str:
+        """A sentence with the fastest choice's rate, its cycles and its share of the ceiling."""
+        if not self.choices:
+            return ""
+        best, unit = self.choices[0], self.ranking.unit
+        subject = "The first" if self.choices[1:] else "It"
+        figure = wording.rate(best.rate.value, unit)
+        figure = wording.bracketed(figure, wording.cycles_per_item(self.ranking, best))
+        share = f", which is {wording.share(best.share)} of the ceiling" if best.share else ""
+        return f"{subject} {'reaches' if unit else 'takes'} {figure}{share}."
 
     @property
     def grounds(self) -> str:
-        """The rest of the sentence, from its colon."""
+        """All that follows the advice."""
         if not self.choices:
-            return "."
-        best = self.choices[0]
-        figure = wording.rate(best.rate.value, self.ranking.unit)
-        if best.share:
-            figure += f", {wording.share(best.share)} of the ceiling"
-        leads = " and ".join(self._leads())
-        resolution = wording.resolution(self.ranking)
-        closing = f" Resolution {resolution}." if resolution else ""
-        return f": {figure}{f'; {leads}' if leads else ''}.{closing}"
+            return ""
+        note = self.ranking.group.job.note
+        parts = [self.speed, self._leads, self._worth, self.certainty.sentence, note]
+        return " ".join(filter(None, parts))
 
     @property
     def sentence(self) -> str:
-        return self.advice + self.grounds
+        return f"{self.advice} {self.grounds}".strip()
 
-    def _leads(self) -> list[str]:
+    @property
+    def snippets(self) -> dict[str, str]:
+        """What to type, by contestant. Code that differs only in the name is shown once."""
+        by_pattern: dict[str, tuple[str, str]] = {}
+        for standing in filter(None, [*self.choices, self.runner_up]):
+            row = standing.row
+            if code := row.entry.contestant.code:
+                shown = code.replace("{buffer}", str(row.best_buffer or "{}"))
+                by_pattern.setdefault(code.replace(row.contestant, ""), (row.contestant, shown))
+        return dict(list(by_pattern.values())[:_MOST_SNIPPETS])
+
+    @property
+    def _worth(self) -> str:
+        return worth.sentence(self.ranking)
+
+    @property
+    def _leads(self) -> str:
+        """A lead is claimed only over a row in a lower place."""
+        # In a real loop, what each factor is worth says more than the lead over the usual way.
+        runner_up, usual = self.runner_up, None if self._worth else self.usual
         leads = []
-        if self.runner_up and self.runner_up is not self.usual:
-            leads.append(self._lead(self.runner_up, "the runner-up"))
-        if self.usual and self.usual.wins:
-            leads.append(f"no clear lead over the usual {wording.name(self.usual)}")
-        elif self.usual:
-            leads.append(self._lead(self.usual, "the usual"))
-        return leads
+        if runner_up:
+            role = "the next best, the usual" if runner_up is usual else "the next best,"
+            leads.append(f"{self._lead_over(runner_up)} as fast as {role} {_name(runner_up)}")
+        if usual and not usual.wins and usual is not runner_up:
+            leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")
+        sentences = [f"That is {', and '.join(leads)}."] if leads else []
+        if usual and usual.wins and self.choices[1:]:
+            sentences.append(f"The usual {usual.row.contestant} is as good as any.")
+        return " ".join(sentences)
 
-    def _lead(self, other: Standing, role: str) -> str:
-        ratio = self.choices[0].rate.value / other.rate.value
-        return f"{wording.digits(ratio)}x {role} {wording.name(other)}"
+    def _lead_over(self, other: Standing) -> str:
+        return wording.times(self.choices[0].rate.value / other.rate.value)
 
 
-def answer(ranking: Ranking) -> Answer:
-    """Picks the rows that the sentence names.
-
-    Reference rows are in a ranking only for scale, so one is recommended only if it wins alone.
-    """
-    placed = [each for each in ranking.standings if each.place and each.row.n == ranking.group.n]
-    entered = [each for each in placed if each.row.entry.contestant.tag != REFERENCE]
-    choices = [each for each in entered if each.wins] or ranking.winners
-    runner_up = next((each for each in entered if not each.wins), None)
-    usual = next(
-        (each for each in placed if each.row.contestant == ranking.group.family.usual), None
-    )
-    return Answer(ranking, choices, runner_up, None if choices == [usual] else usual)
+def _name(standing: Standing) -> str:
+    """Older files tag some rows as "reference", which would mean nothing in a sentence."""
+    if standing.tag == REFERENCE:
+        return wording.contestant(standing)
+    return wording.name(standing)

@@ -7,23 +7,24 @@ from dataclasses import dataclass
 
 import jinja2
 
-from graybench.report import across, tabulate, text, wording
-from graybench.report.answer import Answer, answer
+from graybench.report import across, certainty, tabulate, text, wording, worth
+from graybench.report.answer import Answer
+from graybench.report.cautions import cautions
 from graybench.report.charts import generic, style
 from graybench.report.charts.colours import Palette
 from graybench.report.charts.panels import Chart, is_wide, lone_figure
-from graybench.results.families import BYTES, Contestant, Family
+from graybench.results.families import BYTES, Contestant, Family, Prominence
 from graybench.results.model import Benchmark
 from graybench.results.rates import TIE_MARGIN, rates_of
 from graybench.results.stats import Interval, median_interval
-from graybench.shootout.ranking.jobs import Contest, headlines, rank
-from graybench.shootout.ranking.runs import NOISY_SCATTER, NOISY_SHARE, Run, known_targets
+from graybench.shootout.ranking.jobs import Contest, Ranking, headlines, main_rankings, rank
+from graybench.shootout.ranking.runs import Run, known_targets
 from graybench.tables import duration, printable
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """One job in the page's opening: each run's answer, and the contestants not yet explained."""
+    """One job in the page's opening: each run's answer, and the contestants that they name."""
 
     contest: Contest
     answers: Sequence[Answer]
@@ -37,7 +38,6 @@ class Section:
     family: Family
     contests: Sequence[Contest]
     curves: Sequence[Chart]
-    glossary: Sequence[Contestant]
 
 
 @dataclass(frozen=True)
@@ -51,6 +51,7 @@ class Entry:
     unit: str
     share: Interval | None
     place: str
+    cycles: float | None
 
 
 def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Chart]) -> str:
@@ -65,18 +66,29 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
     environment.globals.update(
         wording=wording,
         across=across,
+        certainty=certainty,
+        tabulate=tabulate,
+        text=text,
+        describe_ceiling=_describe_ceiling,
         known_targets=known_targets,
         colour=Palette(runs).colour,
         duration=duration,
-        method=text.method,
         pictures=_pictures,
         full_width=_full_width,
     )
+    verdicts = list(_verdicts(contests))
+    main = main_rankings(contests, contests[0].rankings[0].run) if contests else []
     return environment.get_template("report.html.j2").render(
         runs=runs,
         contests=contests,
-        verdicts=list(_verdicts(contests)),
-        terms=text.TERMS,
+        cautions=[(run, cautions(run, contests)) for run in runs],
+        verdicts=verdicts,
+        foremost=[
+            each for each in verdicts if each.contest.group.prominence is Prominence.OVERVIEW
+        ],
+        worth=worth.overall(main),
+        factors=tabulate.factors(main),
+        comparisons=across.comparisons(runs, contests),
         sections=list(_sections(contests, charts)),
         other_charts=list(generic.charts(runs)),
         ratios=tabulate.speed_ratios(runs),
@@ -84,8 +96,6 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
         entries=_entries(runs),
         absences=text.absences(runs),
         tie_margin=f"{TIE_MARGIN:.0%}",
-        noisy_scatter=f"{NOISY_SCATTER:.0%}",
-        noisy_share=f"{NOISY_SHARE:.0%}",
     )
 
 
@@ -112,13 +122,21 @@ def _full_width(contest: Contest) -> float:
     return max(ceilings + [standing.rate.high for each in rankings for standing in each.standings])
 
 
+def _describe_ceiling(ranking: Ranking) -> str:
+    """What the job's ceiling does. Some family lists that row among its contestants."""
+    name = ranking.ceiling_name.partition(" ")[0]
+    families = ranking.run.catalogue.families
+    return next(
+        (each.contestants[name].summary for each in families if name in each.contestants), ""
+    )
+
+
 def _verdicts(contests: Sequence[Contest]) -> Iterator[Verdict]:
-    explained: set[Contestant] = set()
     for contest in headlines(contests):
-        answers = [answer(ranking) for ranking in contest.rankings]
-        named = dict.fromkeys(each.row.entry.contestant for one in answers for each in one.named)
-        yield Verdict(contest, answers, [c for c in named if c.summary and c not in explained])
-        explained.update(named)
+        first, *others = answers = [Answer(ranking) for ranking in contest.rankings]
+        named = [*first.named, *(each for other in others for each in other.choices)]
+        contestants = dict.fromkeys(each.row.entry.contestant for each in named)
+        yield Verdict(contest, answers, [each for each in contestants if each.summary])
 
 
 def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[Section]:
@@ -126,16 +144,9 @@ def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[
     for contest in contests:
         by_family[contest.group.family.name].append(contest)
     for own in by_family.values():
-        group, run = own[0].group, own[0].rankings[0].run
-        files = {curve.file for curve in group.family.curves}
-        described: dict[str, Contestant] = {}
-        for family in (*run.catalogue.families, group.family):  # Its own descriptions win.
-            described |= family.contestants
-        names = [entry.contestant.name for contest in own for entry in contest.group.entries]
-        names += [contest.rankings[0].ceiling_name for contest in own]
-        glossary = [described[name] for name in dict.fromkeys(names) if name in described]
-        curves = [chart for chart in charts if chart.stem in files]
-        yield Section(group.family, own, curves, [each for each in glossary if each.summary])
+        family = own[0].group.family
+        files = {curve.file for curve in family.curves}
+        yield Section(family, own, [chart for chart in charts if chart.stem in files])
 
 
 def _entries(runs: Sequence[Run]) -> list[Entry]:
@@ -143,18 +154,21 @@ def _entries(runs: Sequence[Run]) -> list[Entry]:
     by_name: dict[str, list[Entry]] = {}
     for run in runs:
         rankings = [rank(run, group) for group in run.groups]
-        places = {
-            standing.row.benchmark.full_name: wording.place(ranking, standing)
+        ranked = {
+            standing.row.benchmark.full_name: (
+                wording.place(ranking, standing),
+                ranking.cycles(standing),
+            )
             for ranking in rankings
             for standing in ranking.standings
         }
         for benchmark in run.results.measured:
-            entry = _entry(run, benchmark, places.get(benchmark.full_name, ""))
+            entry = _entry(run, benchmark, *ranked.get(benchmark.full_name, ("", None)))
             by_name.setdefault(benchmark.full_name, []).append(entry)
     return [entry for entries in by_name.values() for entry in entries]
 
 
-def _entry(run: Run, benchmark: Benchmark, place: str) -> Entry:
+def _entry(run: Run, benchmark: Benchmark, place: str, cycles: float | None) -> Entry:
     time = median_interval(benchmark.times("real"))
     if (iterations := rates_of(benchmark, "")).undisturbed:
         time = iterations.interval.inverse
@@ -162,5 +176,5 @@ def _entry(run: Run, benchmark: Benchmark, place: str) -> Entry:
     for unit in [row.unit] if row else [BYTES, "items"]:
         if unit and (own := rates_of(benchmark, unit)):
             share = run.ceilings.share(benchmark)
-            return Entry(run, benchmark, time, own.interval.value, unit, share, place)
-    return Entry(run, benchmark, time, 0, "", None, place)
+            return Entry(run, benchmark, time, own.interval.value, unit, share, place, cycles)
+    return Entry(run, benchmark, time, 0, "", None, place, cycles)

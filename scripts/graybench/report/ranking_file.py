@@ -3,6 +3,7 @@
 import json
 from typing import Any
 
+from graybench.report.answer import Answer
 from graybench.shootout.ranking.jobs import Ranking, Standing, rank
 from graybench.shootout.ranking.runs import Run
 
@@ -23,12 +24,14 @@ def document(jobs: list[dict[str, Any]]) -> str:
 
 
 def job(ranking: Ranking) -> dict[str, Any]:
-    rows = [_row(standing) for standing in ranking.standings if standing.place]
+    rows = [_row(ranking, standing) for standing in ranking.standings if standing.place]
     if control := ranking.control:
         twin = control.standing.row.entry.name
         rows.append(
-            _row(control.standing) | {"name": f"{twin}/control", "control": True, "twin": twin}
+            _row(ranking, control.standing)
+            | {"name": f"{twin}/control", "control": True, "twin": twin}
         )
+    answer = Answer(ranking)
     return {
         "key": ranking.group.key,
         "title": ranking.title,
@@ -36,16 +39,23 @@ def job(ranking: Ranking) -> dict[str, Any]:
         "unit": ranking.unit or "answers",
         "ceiling": ranking.ceiling_name or None,
         "resolution": _rounded(control.resolution) if control else None,
+        "answer": answer.sentence,
+        "choices": [standing.row.entry.name for standing in answer.choices],
+        "certainty": answer.certainty.word,
         "rows": sorted(rows, key=lambda row: (-row["relative"], row["place"])),
-        "unplaced": [_row(standing) for standing in ranking.standings if not standing.place],
+        "unplaced": [
+            _row(ranking, standing) for standing in ranking.standings if not standing.place
+        ],
     }
 
 
-def _row(standing: Standing) -> dict[str, Any]:
+def _row(ranking: Ranking, standing: Standing) -> dict[str, Any]:
+    cycles = ranking.cycles(standing)
     relative, share, cpu = standing.relative, standing.share, standing.row.cpu_per_byte
     return {
         "name": standing.row.entry.name,
         "rate": _rounded(standing.rate.value),
+        "cycles_per_item": _rounded(cycles) if cycles else None,
         "relative": _rounded(relative.value),
         "interval": [_rounded(relative.low), _rounded(relative.high)],
         "share": _rounded(share.value) if share else None,

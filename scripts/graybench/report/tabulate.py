@@ -3,14 +3,16 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
-from graybench.report import across, wording
+from graybench.report import across, wording, worth
+from graybench.report.certainty import ROUGH, is_rough
 from graybench.results.stats import Interval, median_interval
 from graybench.shootout.ranking.jobs import Contest, Ranking, Standing, main_rankings
 from graybench.shootout.ranking.ratios import ratios
 from graybench.shootout.ranking.runs import Run
 from graybench.tables import duration, markdown_table, terminal_table
 
-_ROUGH = 1.5  # A share's interval is always shown if its ends are this far apart.
+_CYCLES = "Cycles per state"
+_SHARE = "Share of ceiling"
 
 
 @dataclass(frozen=True)
@@ -29,18 +31,38 @@ class Table:
 def winners(contests: Sequence[Contest], run: Run, intervals: bool = True) -> Table:
     rows = []
     for ranking in main_rankings(contests, run):
-        figures = ["", ""]
+        figures = ["", "", ""]
         if ranking.winners:
             best = ranking.winners[0]
-            rough = best.share and best.share.high > _ROUGH * best.share.low
-            spread = wording.share_range(best.share) if intervals or rough else ""
-            rate = _rate(best.rate, ranking.unit, intervals)
-            figures = [rate, wording.bracketed(wording.share(best.share), spread)]
+            show_spread = intervals or (best.share and is_rough(best.share))
+            spread = wording.share_range(best.share) if show_spread else ""
+            figures = [
+                _rate(best.rate, ranking.unit, intervals),
+                wording.cycles(ranking, best),
+                wording.bracketed(wording.share(best.share), spread),
+            ]
         rows.append(
-            [ranking.heading, wording.winners(ranking), *figures, wording.resolution(ranking)]
+            [ranking.heading, wording.winners(ranking), *figures, wording.sureness(ranking)]
         )
-    header = ["Job", "Winner", "Rate", "Share of ceiling", "Resolution"]
+    header = ["Job", "Winner", "Rate", _CYCLES, _SHARE, "How sure (noise)"]
     return _without_empty_columns(header, rows, first_figure=2)
+
+
+def factors(rankings: Sequence[Ranking]) -> Table:
+    """What Gray order, lanes and threads are worth, with a line for each real loop."""
+    rows = []
+    for ranking in rankings:
+        if found := worth.gains(ranking):
+            cells = [str(found.get(factor, "")) for factor in worth.Factor]
+            rows.append([ranking.heading, *cells, wording.sureness(ranking)])
+    header = ["Loop", *(factor.title for factor in worth.Factor), "How sure (noise)"]
+    return _without_empty_columns(header, rows, first_figure=1)
+
+
+def differences(comparison: across.Comparison) -> Table:
+    header = ["Largest differences", f"{comparison.later.label}, against {comparison.first.label}"]
+    rows = [[each.name + " (a winner)" * each.wins, str(each)] for each in comparison.largest]
+    return Table(header, rows, [1])
 
 
 def _without_empty_columns(
@@ -56,14 +78,16 @@ def _without_empty_columns(
 
 def _rate(rate: Interval, unit: str, interval: bool = True) -> str:
     text = wording.rate(rate.value, unit)
-    return wording.bracketed(text, wording.rate_range(rate, unit) if interval else "")
+    remarks = [wording.rate_range(rate, unit) if interval else "", ROUGH * is_rough(rate)]
+    return wording.bracketed(text, ", ".join(filter(None, remarks)))
 
 
 def _cells(contest: Contest, ranking: Ranking, standing: Standing | None) -> list[str]:
     if not standing:
-        return [""] * 5
+        return [""] * 6
     return [
         _rate(standing.rate, ranking.unit),
+        wording.cycles(ranking, standing),
         str(across.change(contest, ranking, standing) or ""),
         wording.share(standing.share),
         wording.effort(standing),
@@ -80,16 +104,20 @@ def standings(contest: Contest, labelled: bool) -> Table:
             names.setdefault(wording.contestant(standing), wording.name(standing))
         first = "Rate" if ranking.unit else "Time"
         header += [f"{ranking.run.label}, {ranking.size}" if labelled else first]
-        header += [f"Over {contest.rankings[0].run.label}", "Share", "Work", "Place"]
+        header += [
+            f"Cycles per {wording.item(ranking)}",
+            f"Against {contest.rankings[0].run.label}",
+        ]
+        header += [_SHARE, "Work", "Place"]
     rows = [[name] for name in names.values()]
     ceiling = next((each.ceiling_name for each in contest.rankings if each.ceiling), "")
-    footers = [[f"ceiling: {ceiling}"], ["resolution, by the control"]]
+    footers = [[f"ceiling: {ceiling}"], ["how sure (noise)"]]
     for ranking in contest.rankings:
         found = {wording.contestant(standing): standing for standing in ranking.standings}
         for contestant, row in zip(names, rows, strict=True):
             row += _cells(contest, ranking, found.get(contestant))
-        footers[0] += [_rate(ranking.ceiling, ranking.unit) if ranking.ceiling else "", *[""] * 4]
-        footers[1] += [wording.resolution(ranking), *[""] * 4]
+        footers[0] += [_rate(ranking.ceiling, ranking.unit) if ranking.ceiling else "", *[""] * 5]
+        footers[1] += [wording.sureness(ranking), *[""] * 5]
     rows += [footer for footer in footers if any(footer[1:])]
     return _without_empty_columns(header, rows, first_figure=1)
 
@@ -98,7 +126,7 @@ def speed_ratios(runs: Sequence[Run]) -> Table:
     cells: dict[tuple[str, str], list[str]] = {}
     for index, run in enumerate(runs):
         for each in ratios(run):
-            figure = f"{wording.digits(each.interval.value)}x"
+            figure = wording.times(each.interval.value)
             text = f"{wording.bracketed(figure, wording.span(each.interval))} at n={each.n}"
             cells.setdefault((each.top, each.bottom), [""] * len(runs))[index] = text
     header = ["Speed of", "Over", *(run.label if runs[1:] else "Ratio" for run in runs)]
@@ -119,7 +147,7 @@ def other_times(runs: Sequence[Run]) -> Table:
         for row in run.others:
             time = median_interval(row.times("real"))
             spread = f"{duration(time.low)} to {duration(time.high)}" if row.samples[1:] else ""
-            text = wording.bracketed(duration(time.value), spread)
+            text = wording.bracketed(duration(time.value), spread + f", {ROUGH}" * is_rough(time))
             cells.setdefault(row.full_name, [""] * len(runs))[index] = text
     header = ["Benchmark", *(run.label if runs[1:] else "Real time" for run in runs)]
     return Table(header, [[name, *row] for name, row in cells.items()], range(1, len(header)))

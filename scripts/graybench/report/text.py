@@ -3,22 +3,28 @@
 import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
-from graybench.report import across, tabulate
-from graybench.report.answer import answer
+from graybench.report import across, certainty, tabulate, worth
+from graybench.report.answer import Answer
+from graybench.report.cautions import cautions
 from graybench.shootout.ranking.jobs import Contest, Ranking, headlines, main_rankings
 from graybench.shootout.ranking.runs import Run
 from graybench.tables import escape_markdown, printable
 
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
 _TERMINAL_WIDTH = 100
-TERMS = (
-    "A ceiling is a row that only stores or writes constant bytes, or only does a loop's "
-    "arithmetic on registers, and so shows what the hardware allows. The resolution is how far "
-    "apart the run may have put one row entered twice."
+CEILING = (
+    "A ceiling is the hardware's limit for a job. It is measured in the same run, by a benchmark "
+    "that only stores or writes constant bytes, or only does the loop's arithmetic."
+)
+FACTORS = (
+    "Each figure is the speed of a loop with that feature, over the speed of the same loop without "
+    "it. Gray order is compared with plain counting (0, 1, 2, 3) that updates its result for each "
+    "bit that changes. A loop in lanes works on a different state in each element of a SIMD vector."
 )
 _READING = (
-    "Figures are by the wall clock, with their intervals in brackets. Rows that the run cannot "
-    "tell apart share a place."
+    "Rates are by the wall clock, with their confidence intervals in brackets. A rate is marked as "
+    f"rough if it is uncertain by more than {certainty.ROUGH_ABOVE:.0%}. "
+    "A place such as 1= is a tie."
 )
 
 
@@ -34,23 +40,27 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
     """Blocks of Markdown, under headings of the given depth."""
     if contests:
         first = contests[0].rankings[0].run
-        yield from (f"{hashes} The answer", answers(main_rankings(contests, first)))
-        yield f"{TERMS} Measured on {escape_markdown(first.description)}."
+        main = main_rankings(contests, first)
+        yield from (f"{hashes} The answers", answers(main))
+        yield f"{CEILING} {certainty.MEANING} Measured on {escape_markdown(first.description)}."
+        if worth.overall(main):
+            yield from (f"{hashes} Is Gray order worth it?", *factors(main), FACTORS)
+        for comparison in across.comparisons(runs, contests):
+            yield f"{hashes} {comparison.question}"
+            yield from differences(comparison)
         yield from (f"{hashes} Winners", _READING)
     for run in runs:
         label = f"**{escape_markdown(run.label)}:** " if runs[1:] else ""
         yield f"{label}{escape_markdown(run.description)}." + (
             f" {method(run)}" if run.rows else ""
         )
-        yield from (f"> {escape_markdown(caution)}" for caution in run.cautions)
+        yield from (f"> {escape_markdown(caution)}" for caution in cautions(run, contests))
         if (table := tabulate.winners(contests, run)).rows:
             yield table.markdown()
     if (table := tabulate.speed_ratios(runs)).rows:
         yield from (f"{hashes} Speed ratios", table.markdown())
     if contests:
         yield f"{hashes} Rankings"
-        if runs[1:]:
-            yield escape_markdown(across.MEANING)
     for contest in contests:
         yield f"{hashes}# {escape_markdown(contest.heading)}"
         yield tabulate.standings(contest, labelled=len(runs) > 1).markdown()
@@ -64,25 +74,37 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
 
 
 def answers(rankings: Sequence[Ranking]) -> str:
-    """A Markdown list, with a sentence for each."""
-    items = []
-    for ranking in rankings:
-        found = answer(ranking)
-        job, advice, grounds = map(escape_markdown, (ranking.heading, found.advice, found.grounds))
-        items.append(f"- {job}. **{advice}**{grounds}")
-    return "\n".join(items)
+    """A Markdown list, with the answer to each."""
+    return "\n".join(f"- {answer(ranking)}" for ranking in rankings)
+
+
+def answer(ranking: Ranking) -> str:
+    found = Answer(ranking)
+    job, advice, grounds = map(escape_markdown, (ranking.heading, found.advice, found.grounds))
+    return f"{job}. **{advice}** {grounds}".strip()
+
+
+def factors(rankings: Sequence[Ranking]) -> list[str]:
+    return [escape_markdown(worth.overall(rankings)), tabulate.factors(rankings).markdown()]
+
+
+def differences(comparison: across.Comparison) -> Iterator[str]:
+    yield escape_markdown(comparison.sentence)
+    if comparison.largest:
+        yield tabulate.differences(comparison).markdown()
+    yield across.MEANING
 
 
 def method(run: Run) -> str:
     """What the run's figures mean."""
     if not run.in_rounds:
         return "Rates are medians of whole repetitions, with whatever disturbed them."
-    meaning = "Rates are those of the least disturbed slices."
+    meaning = "Rates are the fastest of many short timings, which leaves out other programs' work."
+    if run.disturbed is not None:
+        meaning += f" Such work slowed {run.disturbed:.0%} of the timings."
     if run.sampled:
-        meaning += " To a pipe or a file, they are medians of many samples."
-    if run.disturbed is None:
-        return meaning
-    return f"{meaning} Something else held up {run.disturbed:.0%} of the slices."
+        meaning += " Rates to a pipe or a file are medians instead."
+    return meaning
 
 
 def absences(runs: Sequence[Run]) -> dict[str, list[str]]:
@@ -111,12 +133,18 @@ def terminal(runs: Sequence[Run], contests: Sequence[Contest]) -> str:
     for run in runs:
         lines = [f"{run.label}: {run.description}" if runs[1:] else run.description]
         for ranking in main_rankings(contests, run):
-            line = printable(f"{ranking.heading}. {answer(ranking).sentence}")
-            lines.append(
-                textwrap.fill(
-                    line, _TERMINAL_WIDTH, subsequent_indent="    ", break_on_hyphens=False
-                )
-            )
-        lines += [method(run)] if run.rows else []
-        blocks.append("\n".join(lines + run.cautions))
+            lines.append(_wrapped(f"{ranking.heading}. {Answer(ranking).sentence}"))
+        lines += [_wrapped(method(run))] if run.rows else []
+        blocks.append("\n".join([*lines, *map(_wrapped, cautions(run, contests))]))
+    blocks += [_wrapped(each.sentence) for each in across.comparisons(runs, contests)]
     return "\n\n".join(blocks)
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(
+        printable(text),
+        _TERMINAL_WIDTH,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )

@@ -1,17 +1,21 @@
 """How figures and winners are spelled, the same in charts, tables and pages."""
 
+from graybench.report.certainty import certainty, percent
 from graybench.results.families import BYTES
 from graybench.results.stats import Interval
 from graybench.shootout.ranking.jobs import Ranking, Standing
 from graybench.tables import duration
 
-_MOST_NAMES = 3
 _PREFIXES = (("T", 1e12), ("G", 1e9), ("M", 1e6), ("k", 1e3))
 
 
 def digits(value: float) -> str:
     """Three significant digits, trailing zeros kept, so that a column looks even."""
     return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
+
+
+def times(ratio: float) -> str:
+    return f"{digits(ratio)}x"
 
 
 def _prefix(value: float) -> tuple[str, float]:
@@ -94,7 +98,22 @@ def effort(standing: Standing) -> str:
     if nodes := standing.row.benchmark.counter("nodes"):
         return f"{nodes:,.0f} nodes"
     cpu = standing.row.cpu_per_byte
-    return f"{digits(cpu * 1e9)} ns CPU/B" if cpu else ""
+    return f"{digits(cpu * 1e9)} CPU seconds per GB" if cpu else ""
+
+
+def item(ranking: Ranking) -> str:
+    """What cycles are counted for. A row that makes text is given states, and yields bytes."""
+    return "state" if ranking.unit == BYTES else ranking.unit.removesuffix("s")
+
+
+def cycles(ranking: Ranking, standing: Standing) -> str:
+    count = ranking.cycles(standing)
+    return digits(count) if count else ""
+
+
+def cycles_per_item(ranking: Ranking, standing: Standing) -> str:
+    count = cycles(ranking, standing)
+    return count and f"{count} cycles per {item(ranking)}"
 
 
 def place(ranking: Ranking, standing: Standing) -> str:
@@ -106,9 +125,10 @@ def place(ranking: Ranking, standing: Standing) -> str:
     return f"{number}{'=' * (held.count(standing.place) > 1)}"
 
 
-def resolution(ranking: Ranking) -> str:
-    """The run's resolution in percent. It is never shown as 0.0%, which would claim exactness."""
-    return f"{max(ranking.control.resolution, 0.001):.1%}" if ranking.control else ""
+def sureness(ranking: Ranking) -> str:
+    """Such as "firm (0.6%)"."""
+    noise = ranking.noise
+    return bracketed(certainty(ranking).word, "" if noise is None else percent(noise))
 
 
 def control(ranking: Ranking) -> str:
@@ -119,14 +139,15 @@ def control(ranking: Ranking) -> str:
     spread = _between(f"{over_twin.low:.3f}", f"{over_twin.high:.3f}")
     figure = bracketed(f"{over_twin.value:.3f}", spread)
     twin = contestant(ranking.control.standing)
-    return f"Resolution {resolution(ranking)}: {twin}, entered twice, ran at {figure} of itself."
+    return (
+        f"To measure noise, {twin} was timed twice. The ratio of the two rates was {figure}, so "
+        f"differences under {percent(ranking.control.resolution)} may be noise."
+    )
 
 
 def winners(ranking: Ranking) -> str:
-    """Such as "simd" or "tie: write, stdio, fmt and 2 more"."""
+    """Such as "simd" or "tie: write, stdio, fmt"."""
     names = [name(standing) for standing in ranking.winners]
     if len(names) < 2:
         return names[0] if names else "no safe row"
-    if len(names) > _MOST_NAMES + 1:
-        return f"tie: {', '.join(names[:_MOST_NAMES])} and {len(names) - _MOST_NAMES} more"
     return f"tie: {', '.join(names)}"

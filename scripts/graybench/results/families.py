@@ -50,6 +50,7 @@ class Job:
     ceiling_from: int  # the least n to which the ceiling applies
     ceiling_copies: int  # Release 1.0 had no threaded ceiling, so that of one thread is multiplied.
     ceiling_per_thread: bool = False  # whether it is multiplied by each row's own number of threads
+    note: str = ""
 
     def ceiling_at(self, n: int) -> str:
         return self.ceiling.replace("{n}", str(n))
@@ -210,6 +211,8 @@ def catalogue_of(results: Results) -> Catalogue:
 def _family(record: Any) -> Family:
     contestants = [_contestant(each) for each in record["contestants"]]
     name, title, lead, unit = _texts(record, "name", "title", "lead", "unit")
+    # Older files call `xor` the usual strategy. It is not: it is built with the vectoriser off.
+    usual = "" if record.get("usual") == "xor" else str(record.get("usual", ""))
     return Family(
         name,
         title,
@@ -220,7 +223,7 @@ def _family(record: Any) -> Family:
         {each.name: each for each in contestants},
         [_curve(each) for each in record["curves"]],
         [Pair(str(r["top"]), str(r["bottom"]), bool(r["also_at_worst"])) for r in record["ratios"]],
-        str(record.get("usual", "")),
+        usual,
     )
 
 
@@ -237,7 +240,8 @@ def _job(record: Any) -> Job:
     copies = int(record.get("ceiling_copies", 1))
     per_thread = bool(record.get("ceiling_per_thread", False))
     threads, copies = max(1, threads), max(1, copies)
-    return Job(key, title, rows, ceiling, prominence, n, threads, least, copies, per_thread)
+    note = str(record.get("note", ""))
+    return Job(key, title, rows, ceiling, prominence, n, threads, least, copies, per_thread, note)
 
 
 def _curve(record: Any) -> Curve:

@@ -15,7 +15,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from statistics import NormalDist, median, quantiles
+from statistics import NormalDist, median
 
 import numpy as np
 from scipy.special import bdtr, betainc, betaln, stdtrit
@@ -43,6 +43,11 @@ class Interval:
     @property
     def bounded(self) -> bool:
         return self.low > 0 and self.high < math.inf
+
+    @property
+    def uncertainty(self) -> float:
+        """How far the further bound lies from the value, as a share of the value."""
+        return max(self.high - self.value, self.value - self.low) / self.value if self.value else 0
 
     @property
     def inverse(self) -> "Interval":
@@ -146,9 +151,3 @@ def welch_ratio(old: tuple[float, float], new: tuple[float, float], count: int) 
     ratio = new_mean / old_mean
     factor = math.exp(stdtrit(count - 1, 1 - _EACH_TAIL) * math.hypot(old_error, new_error))
     return Interval(ratio, ratio / factor, ratio * factor)
-
-
-def relative_iqr(samples: Sequence[float]) -> float:
-    """The interquartile range of two or more samples, as a fraction of their median."""
-    lower, middle, upper = quantiles(samples, method="inclusive")
-    return (upper - lower) / middle

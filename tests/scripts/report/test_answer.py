@@ -1,80 +1,195 @@
-"""The sentence for each job, and a contestant across two runs."""
+"""The sentences for each job: they say what its table says."""
+
+import random
+import re
 
 import pytest
-from documents import document
-from shootouts import CONTEXT, WALL, run_of, timed
+from shootouts import STEADY, WALL, described_family, run_of, timed
 
-from graybench.report import across
-from graybench.report.answer import answer
-from graybench.results.loader import parse
+from graybench.report import ranking_file, tabulate, worth
+from graybench.report.answer import Answer
 from graybench.shootout.ranking.jobs import contests
-from graybench.shootout.ranking.runs import runs_of
+
+FIRM = "This result is firm: differences under 0.6% may be noise."
+LOOP = ("binary", "for_each_flip", "simd_binary", "simd", "openmp", "ruler")
 
 
-def sentence(template, rates, *others):
-    rows = [timed(template.format(name), rate) for name, rate in rates.items()]
-    return answer(contests([run_of(*rows, *others)])[0].rankings[0]).sentence
+def contest_of(rates, *others, usual="plain", names=(), **context):
+    rows = [timed(f"job/{name}/n:30", rate) for name, rate in rates.items()]
+    family = described_family("job", dict.fromkeys([*rates, *names], ""), usual=usual)
+    return contests([run_of(*rows, *others, **family | context)])[0]
+
+
+def sentence(rates, *others, **options):
+    return Answer(contest_of(rates, *others, **options).rankings[0]).sentence
 
 
 @pytest.mark.parametrize(
     ("rates", "expected"),
     [
         (
-            {"simd": 72, "xor_autovec": 60, "ruler": 12, "xor": 8},
-            "Use simd: 18.0 G states/s; 6.00x the runner-up ruler and 9.00x the usual xor.",
+            {"simd": 72, "auto": 60, "ruler": 12, "plain": 8},
+            "Use simd. It reaches 18.0 G states/s. That is 1.20x as fast as the next best, auto, "
+            "and 9.00x as fast as the usual plain.",
         ),
         (
-            {"simd": 72, "xor_autovec": 72, "xor": 8},
-            "Use simd: 18.0 G states/s; 9.00x the usual xor.",
-        ),
-        ({"xor": 8, "dfs": 2}, "Use xor: 2.00 G states/s; 4.00x the runner-up dfs."),
-        (
-            {"xor_autovec": 80, "simd": 40},
-            "Use xor_autovec (reference): 20.0 G states/s; 2.00x the runner-up simd.",
+            {"simd": 72, "auto": 71.9, "plain": 8},
+            "Use simd or auto, which tie. The first reaches 18.0 G states/s. "
+            "That is 9.00x as fast as the next best, the usual plain.",
         ),
         (
-            {"ruler": 8.01, "xor": 8},
-            "Use ruler or xor, which tie: 2.00 G states/s; no clear lead over the usual xor.",
+            {"plain": 8, "dfs": 2},
+            "Use plain. It reaches 2.00 G states/s. That is 4.00x as fast as the next best, dfs.",
         ),
-        (dict.fromkeys("abcde", 4), "Use a, b, c or any of 2 more, which tie: 1.00 G states/s."),
+        (
+            {"ruler": 8.01, "plain": 8},
+            "Use ruler or plain, which tie. The first reaches 2.00 G states/s. "
+            "The usual plain is as good as any.",
+        ),
+        (
+            dict.fromkeys("abcdef", 4),
+            "Use a, b, c, d, e or f, which tie. The first reaches 1.00 G states/s.",
+        ),
     ],
 )
 def test_what_to_use_and_its_leads(rates, expected):
-    assert sentence("walk/{}/n:30", rates) == expected
+    assert sentence(rates) == f"{expected} {FIRM}"
 
 
-def test_share_and_resolution():
-    winner = timed("walk/simd/n:30", 72, control=1)
-    assert sentence("walk/{}/n:30", {}, winner, timed("limit/store_l1", 80)) == (
-        "Use simd: 18.0 G states/s, 90% of the ceiling. Resolution 0.6%."
+def test_an_older_file_hides_no_tie_and_does_not_call_scalar_xor_usual():
+    rates = {"simd": 72, "xor_autovec": 71.9, "ruler": 12, "xor": 8}
+    run = run_of(*(timed(f"walk/{name}/n:30", rate) for name, rate in rates.items()))
+    text = Answer(contests([run])[0].rankings[0]).sentence
+    assert text.startswith("Use simd or xor_autovec, which tie.")
+    assert "usual" not in text
+
+
+def test_cycles_share_and_note():
+    family = described_family("job", {"a": ""}, ceiling="limit/l1", note="It only stores.")
+    rows = timed("job/a/n:30", 72, control=2), timed("limit/l1", 80)
+    (contest,) = contests([run_of(*rows, gray_clock_mhz="3600", **family)])
+    job = ranking_file.job(contest.rankings[0])
+    assert job["answer"].startswith(
+        "Use a. It reaches 18.0 G states/s (0.200 cycles per state), which is 90% of the ceiling."
     )
+    assert job["answer"].endswith("It only stores.")
+    assert [row["cycles_per_item"] for row in job["rows"]] == [0.2, 0.4]  # with its control
 
 
-def test_a_resolution_is_never_rounded_to_nothing():
-    factors = [1 + step / 1e6 for step in range(9)]
-    winner = timed("walk/simd/n:30", 72, factors, control=1)
-    assert sentence("walk/{}/n:30", {}, winner).endswith("Resolution 0.1%.")
-
-
-def test_an_unsafe_row_is_never_advised():
-    rows = f"write/{{}}/pipe/block/n:24{WALL}"
-    assert sentence(rows, {"vmsplice_reuse": 9}) == "No safe row ran."
-    assert sentence(rows, {"vmsplice_reuse": 9, "write": 2}) == "Use write: 2.00 GB/s."
+def test_output_has_no_cycles():
+    run = run_of(timed(f"write/write/pipe/block/n:24{WALL}", 2), gray_clock_mhz="3600")
+    (row,) = ranking_file.job(contests([run])[0].rankings[0])["rows"]
+    assert row["cycles_per_item"] is None
 
 
 @pytest.mark.parametrize(
-    ("name", "later", "expected"),
+    ("factors", "fields", "words"),
     [
-        ("walk/xor/n:30", 10.4, "1.04x"),
-        ("walk/xor/n:30", 11, "1.10x *"),
-        ("walk/xor/n:30", 9, "0.900x *"),
-        (f"write/write/pipe/block/n:24{WALL}", 11, "1.10x"),
-        (f"write/write/pipe/block/n:24{WALL}", 12, "1.20x *"),
+        (STEADY, {"control": 1}, "firm: differences under 0.6%"),
+        (STEADY, {"control": 1.06}, "fair: differences under 6.2%"),
+        (STEADY, {"control": 1.5}, "rough: differences under 33.7%"),
+        ([1 + step / 1e6 for step in range(9)], {"control": 1}, "firm: differences under 0.1%"),
+        ((0.7, 0.8, 1, 1.1, 1.2), {}, "rough: differences under 30.0%"),
+        ((1,), {}, "rough: there are too few timings"),
     ],
 )
-def test_only_more_than_the_drift_between_runs_is_a_real_difference(name, later, expected):
-    files = [parse(document(timed(name, rate), **CONTEXT), f"{rate}.json") for rate in (10, later)]
-    (contest,) = contests(runs_of(files))
-    first, second = contest.rankings
-    assert across.change(contest, first, first.standings[0]) is None
-    assert str(across.change(contest, second, second.standings[0])) == expected
+def test_how_sure_an_answer_is(factors, fields, words):
+    assert f"This result is {words}" in sentence({}, timed("job/a/n:30", 72, factors, **fields))
+
+
+def test_a_synced_file_is_always_rough():
+    (contest,) = contests([run_of(timed(f"write/write/synced/block/n:22{WALL}", 2))])
+    assert re.search("is rough: .* a disk's speed", Answer(contest.rankings[0]).sentence)
+
+
+def test_an_unsafe_row_is_never_advised():
+    rates = {"vmsplice_reuse": 9, "write": 2}
+    unsafe, safe = (timed(f"write/{k}/pipe/block/n:24{WALL}", v) for k, v in rates.items())
+    alone, both = (
+        Answer(contests([run_of(*r)])[0].rankings[0]) for r in ([unsafe], [unsafe, safe])
+    )
+    assert alone.sentence == "No safe row ran."
+    assert both.sentence == f"Use write. It reaches 2.00 GB/s. {FIRM}"
+
+
+def test_a_loop_says_what_order_lanes_and_threads_are_each_worth():
+    rates = {"binary": 2, "for_each_flip": 3, "simd_binary": 23.9, "simd": 24, "ruler": 1}
+    threaded = timed(f"job/openmp/n:30{WALL}", 42, omp=2)
+    (ranking,) = contest_of(rates, threaded, usual="ruler").rankings
+    text = Answer(ranking).sentence
+    assert (
+        "SIMD lanes are worth 8.00x and 2 threads are worth 1.75x. Over plain counting, "
+        "Gray order is worth 1.00x (a tie) in lanes and 1.50x without lanes."
+    ) in text
+    assert "ruler" not in text
+    (other,) = contest_of(rates | {"simd_binary": 16, "for_each_flip": 6}).rankings
+    assert worth.overall([ranking, other]) == (
+        "In a loop that uses SIMD lanes, Gray order is 1.00x to 1.50x as fast as plain counting. "
+        "The lanes themselves are worth 4.00x to 8.00x, and using every CPU another 1.75x."
+    )
+
+
+def test_snippets_are_those_of_the_choices_and_the_runner_up_without_repeats():
+    code = {"aa": "open(aa, {buffer})", "bb": "open(bb, {buffer})", "cc": "by hand", "dd": "other"}
+    rates = {"aa": 8.01, "bb": 8, "cc": 4, "dd": 2}
+    rows = [timed(f"job/{name}/n:8", rate, label="buffer=4096") for name, rate in rates.items()]
+    (contest,) = contests([run_of(*rows, **described_family("job", code))])
+    assert Answer(contest.rankings[0]).snippets == {"aa": "open(aa, 4096)", "cc": "by hand"}
+
+
+def random_contest(seed, names):
+    """Rates in clusters, with spreads and a control that make ties and chains of ties common."""
+    draw = random.Random(seed)
+    rows = []
+    for index, name in enumerate(names):
+        rate = draw.choice([10, 10, 10, 6, 1]) * draw.uniform(0.96, 1.04)
+        spread = draw.choice([0.001, 0.01, 0.05, 0.3])
+        factors = [1 - spread * draw.random() for _ in range(9)]
+        fields = {"disturbed": 0.5} if seed % 2 else {}
+        fields |= {"control": draw.uniform(0.95, 1.05)} if index == 0 else {}
+        fields |= {"omp": 2} if name == "openmp" else {}
+        rows.append(timed(f"job/{name}/n:30", rate, factors, **fields))
+    return contest_of({}, *rows, usual=names[-1], names=names)
+
+
+def read_table(contest):
+    """Each contestant's rate and place, and the last line, from the table as it is printed."""
+    *lines, sureness = tabulate.standings(contest, labelled=False).rows
+    rates, places = {}, {}
+    for name, rate, *_, place in lines:
+        number, prefix = rate.split()[:2]
+        rates[name.split()[0]] = float(number) * {"G": 1e9, "M": 1e6}[prefix]
+        places[name.split()[0]] = int(place.rstrip("="))
+    return rates, places, sureness[1]
+
+
+@pytest.mark.parametrize("names", [("aa", "bb", "cc", "dd", "ee", "plain"), LOOP])
+def test_every_sentence_agrees_with_its_table(names):
+    ties = 0
+    for seed in range(100):
+        contest = random_contest(seed, names)
+        job = ranking_file.job(contest.rankings[0])
+        text = job["answer"].replace(" (2 threads)", "")
+        rates, places, sureness = read_table(contest)
+        first = [name for name in rates if places[name] == 1]
+        behind = [name for name in rates if places[name] > 1]
+        ties += len(first) > 1
+
+        advised, tie = re.match(r"Use (.*?)(, which tie)?\. ", text).groups()
+        assert re.split(", | or ", advised) == first
+        assert bool(tie) == (len(first) > 1)
+        assert job["choices"] == [f"job/{name}/n:30" for name in first]
+
+        leads = re.findall(r"([\d.]+)x as fast as (?:the next best, )?(?:the usual )?(\w+)", text)
+        assert [name for _, name in leads[:1]] == behind[:1]
+        for ratio, name in leads:
+            assert name in behind
+            assert float(ratio) == pytest.approx(rates[first[0]] / rates[name], rel=0.015)
+
+        word, noise = re.search(r"result is (\w+): differences under (\S+)", text).groups()
+        assert sureness == f"{word} ({noise})"
+        if names == LOOP:
+            gain, tied = re.search(r"order is worth ([\d.]+)x( \(a tie\))? in", text).groups()
+            assert float(gain) == pytest.approx(rates["simd"] / rates["simd_binary"], rel=0.015)
+            assert bool(tied) == (places["simd"] == places["simd_binary"])
+    assert 20 < ties < 100

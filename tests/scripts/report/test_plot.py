@@ -7,14 +7,15 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from documents import OTHER_PROJECTS, row, write
+from documents import OTHER_PROJECTS, document, row, write
+from matplotlib.text import Text
 from shootouts import WALL, every_family, run_of, timed, write_run
 from tools import graybench
 
 from graybench.report import publish
-from graybench.report.charts import generic, style, threads
+from graybench.report.charts import generic, rankings, style, threads
 from graybench.report.charts.colours import Palette
-from graybench.results.loader import load
+from graybench.results.loader import load, parse
 from graybench.shootout.ranking.jobs import contests
 from graybench.shootout.ranking.runs import runs_of
 
@@ -50,8 +51,28 @@ def test_a_new_contestant_is_drawn_for_each_run(drawn):
     ranking = texts(drawn / "ranking.svg")
     assert "newcomer" in ranking
     assert "5.00 G states/s (25%)  GCC 12.2.0" in ranking
-    assert "2.50 G states/s (25%)  Clang 14.0.6, 0.500x *" in ranking
+    assert "2.50 G states/s (25%)  Clang 14.0.6, 2.00x slower" in ranking
     assert texts(drawn / "walk.svg").count("newcomer") == 2
+
+
+@pytest.mark.parametrize("compilers", [["GNU 12.2.0"], ["GNU 12.2.0", "Debian Clang 14.0.6"]])
+def test_no_title_is_cut_off_or_runs_into_the_next(compilers):
+    sinks = ("pipe", "file", "synced", "null")
+    names = [f"write/{{}}/{sink}/{feed}/n:24{WALL}" for sink in sinks for feed in ("block", "line")]
+    files = []
+    for speed, compiler in enumerate(compilers, 1):
+        rows = [r for name in names for r in timed(name.format("vmsplice_reuse"), 9 * speed)]
+        rows += timed(f"limit/pipe{WALL}", 20)
+        files.append(parse(document(rows, gray_compiler=compiler), compiler))
+    runs = runs_of(files)
+    (chart,) = rankings.charts(contests(runs), Palette(runs))
+    figure = chart.figure("")
+    figure.draw_without_rendering()
+    titles = {panel.title for panel in chart.panels}
+    boxes = [each.get_window_extent() for each in figure.findobj(Text) if each.get_text() in titles]
+    assert len(boxes) == len(names)
+    assert all(0 <= box.x0 < box.x1 <= figure.bbox.x1 for box in boxes)
+    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
 
 
 def test_the_summary_has_winners_ties_and_absences(drawn):
@@ -61,7 +82,7 @@ def test_the_summary_has_winners_ties_and_absences(drawn):
     assert "| Write blocks to a file, n=24 | tie: write, stdio |" in summary
     assert "| write/io_uring/pipe/block/n:24 | the kernel refuses it (GCC 12.2.0) |" in summary
     assert "90,677 nodes" in summary
-    assert "## The answer\n\n- Walk every state, n=30. **Use simd**: 18.0 G states/s" in summary
+    assert "## The answers\n\n- Walk every state, n=30. **Use simd.** It reaches 18.0 G" in summary
 
 
 def test_the_page_needs_nothing_else_and_names_nothing_private(drawn):

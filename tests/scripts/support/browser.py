@@ -43,14 +43,16 @@ class Browser:
         self._wait(lambda message: message.get("method") == "Page.loadEventFired")
         self.see("new Promise(done => setTimeout(done))")
 
-    def open(self, path, width=1280, theme="light"):
+    def open(self, path, width=1280, theme="light", fragment=""):
         size = {"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": False}
         self.call("Emulation.setDeviceMetricsOverride", **size)
         scheme = {"name": "prefers-color-scheme", "value": theme}
         self.call("Emulation.setEmulatedMedia", features=[scheme])
-        self._load("Page.navigate", url=path.as_uri())
+        self._load("Page.navigate", url="about:blank")  # or a new fragment would load nothing
+        self._load("Page.navigate", url=path.as_uri() + fragment)
 
-    def back(self):
+    def leave_and_return(self, path):
+        self._load("Page.navigate", url=path.as_uri())
         self._load("Runtime.evaluate", expression="history.back()")
 
     def see(self, script):

@@ -1,5 +1,7 @@
 """Made-up runs of bench_gray, in which the right winners and figures are known."""
 
+import json
+
 from documents import document, row, write
 
 from graybench.results.loader import parse
@@ -57,6 +59,23 @@ def every_family(speed=1):
     }
     rows = [each for name, rate in rates.items() for each in timed(name, rate * speed)]
     return rows + timed("search/plain/n:4", speed, nodes=90677)
+
+
+def described_family(name, contestants, unit="states", usual="", **job):
+    """The context of a run with one family and one job. `contestants` gives each one's code."""
+    job = {"key": name, "title": "A job", "ceiling": "", "billing": "headline"} | job
+    family = dict.fromkeys(("name", "title", "lead", "chart"), name) | {
+        "unit": unit,
+        "usual": usual,
+        "jobs": [job | {"rows": name + "/{contestant}/n:{n}"}],
+        "contestants": [
+            {"name": each, "summary": f"about {each}", "tag": "", "code": code}
+            for each, code in contestants.items()
+        ],
+        "curves": [],
+        "ratios": [],
+    }
+    return {"gray_families": json.dumps([family])}
 
 
 def write_run(path, rows=None, **context):

@@ -240,6 +240,6 @@ def lone_figure(panel: Panel) -> Figure:
 
 
 def _draw(panel: Panel, axes: Axes) -> None:
-    axes.set_title(printable(panel.title), fontsize=10.5)
+    axes.set_title(printable(panel.title), fontsize=10.5, wrap=True)
     axes.tick_params(labelsize=9)
     panel.draw(axes)

@@ -23,7 +23,9 @@ def charts(contests: Sequence[Contest], palette: Palette) -> Iterator[Chart]:
         title = "; ".join(dict.fromkeys(each.group.family.title for each in own))
         columns = 2 if len(own) > _MOST_IN_A_COLUMN else 1
         panels = [_panel(each, palette, labelled) for each in own]
-        yield Chart(stem, title, panels, columns, 7 if columns > 1 else 8.5)
+        # With several runs, the text beside each bar is longer, and must not squeeze the bars.
+        width = (7 if columns > 1 else 8.5) + 2 * labelled
+        yield Chart(stem, title, panels, columns, width)
 
 
 def overview(contests: Sequence[Contest], palette: Palette) -> Chart | None:
@@ -33,7 +35,7 @@ def overview(contests: Sequence[Contest], palette: Palette) -> Chart | None:
         for each in contests
         if each.group.prominence is Prominence.OVERVIEW
     ]
-    title = "The fastest way to walk, spell and write 2\u207f states"
+    title = "The fastest way to produce a Gray code, turn it into text and write it out"
     return Chart(OVERVIEW, title, panels, len(panels), 4.3) if panels else None
 
 
@@ -48,7 +50,8 @@ def _panel(contest: Contest, palette: Palette, labelled: bool, brief: bool = Fal
             text = _figures(ranking, standing, brief)
             if labelled:
                 text += f"  {shortened(ranking.run.label)}"
-            if change := across.change(contest, ranking, standing):
+            change = across.change(contest, ranking, standing)
+            if change and change.real:
                 text += f", {change}"
             bar = Bar(
                 standing.rate.scaled(scale),
@@ -63,7 +66,8 @@ def _panel(contest: Contest, palette: Palette, labelled: bool, brief: bool = Fal
 
     title = contest.heading
     if relative:
-        axis = f"share of {first.ceiling_name}" + f" in {shortened(first.run.label)}" * labelled
+        axis = f"share of {'the hardware limit' if brief else first.ceiling_name}"
+        axis += f" in {shortened(first.run.label)}" * labelled
         return Bars(title, list(groups.values()), axis, "{:.0%}".format, ceiling=1)
     unit = BYTES if first.unit == BYTES else ""
     axis = f"{'bytes' if unit else first.unit or 'answers'} per second"

@@ -8,7 +8,8 @@ from pathlib import Path
 from urllib.parse import quote
 
 from graybench.errors import UserError
-from graybench.report import publish, tabulate, text
+from graybench.report import across, publish, tabulate, text, worth
+from graybench.report.cautions import cautions
 from graybench.report.charts import rankings
 from graybench.report.charts.colours import Palette
 from graybench.report.figures import gains, grid
@@ -16,7 +17,7 @@ from graybench.report.ranking_file import FILE_NAME
 from graybench.results.families import Prominence
 from graybench.results.loader import load
 from graybench.results.model import PRIVATE_KEYS
-from graybench.shootout.ranking.jobs import Contest, Ranking, contests
+from graybench.shootout.ranking.jobs import Contest, Ranking, contests, main_rankings
 from graybench.shootout.ranking.runs import Run, runs_of
 from graybench.system import process
 from graybench.tables import escape_markdown
@@ -28,8 +29,11 @@ LISTS = {
     "writers": "Writer",
 }
 _RANKING = "ranking-"
+_ANSWER = "answer-"
 _GAINS = "gains-"
 _RATES = "rates-"
+_RESULTS = "results"
+_COMMON = "common-winners"
 _BOLD = "Bold marks the winner and whatever ties with it."
 _WRITER_JOB = re.compile(r"write-(?!null)(\w+)-(block|line)")
 _UNPUBLISHED = "No results are published."
@@ -48,6 +52,7 @@ class Published:
 
 
 def published(root: Path) -> list[Published]:
+    """Every machine, beginning with the one that was measured last."""
     machines = []
     for folder in sorted((root / "results").glob("*/")):
         # GCC first: it is what scripts/run builds with unless told otherwise.
@@ -62,7 +67,7 @@ def published(root: Path) -> list[Published]:
                     f"{run.results.source} holds {private[0]}; publish with scripts/run"
                 )
         machines.append(Published(folder, runs, contests(runs)))
-    return machines
+    return sorted(machines, key=lambda machine: machine.runs[0].context("date"), reverse=True)
 
 
 def listing(gray: Path, kind: str) -> str:
@@ -74,17 +79,25 @@ def listing(gray: Path, kind: str) -> str:
 
 def figures(name: str, machines: Sequence[Published], page: Path) -> str:
     """The Markdown for a region of `page`, other than a list."""
-    if name not in _REGIONS and not name.startswith((_RANKING, _GAINS, _RATES)):
-        patterns = [f"{_RANKING}JOB", f"{_GAINS}FAMILY", f"{_RATES}JOB+JOB"]
-        known = ", ".join([*LISTS, *_REGIONS, *patterns])
-        raise UserError(f"there is no region {name}; there are {known}")
-    blocks = [block for machine in machines for block in _blocks(name, machine, page)]
-    return "\n\n".join(blocks) or _UNPUBLISHED
+    known = [*LISTS, *_REGIONS, _RESULTS, _COMMON]
+    if name not in known and not name.startswith((_ANSWER, _RANKING, _GAINS, _RATES)):
+        known += [f"{_ANSWER}JOB", f"{_RANKING}JOB", f"{_GAINS}FAMILY", f"{_RATES}JOB+JOB"]
+        raise UserError(f"there is no region {name}; there are {', '.join(known)}")
+    if not machines:
+        return _UNPUBLISHED
+    if name == _COMMON:
+        return _common_winners(machines).markdown()
+    if name == _RESULTS:
+        return "\n\n".join(block for machine in machines for block in _results(machine, page))
+    # The manual has one current set of figures: the newest machine's.
+    return "\n\n".join(_blocks(name, machines[0], page)) or _UNPUBLISHED
 
 
 def _blocks(name: str, machine: Published, page: Path) -> Iterator[str]:
+    if name.startswith(_ANSWER):
+        return iter([text.answer(_contest(machine, name.removeprefix(_ANSWER)).rankings[0])])
     if name.startswith(_RANKING):
-        return _ranking(machine, name)
+        return _ranking(machine, name.removeprefix(_RANKING))
     if name.startswith(_GAINS):
         return _gains(machine, name.removeprefix(_GAINS))
     if name.startswith(_RATES):
@@ -100,9 +113,18 @@ def _caption(runs: Sequence[Run]) -> str:
 def _headline(machine: Published, page: Path) -> Iterator[str]:
     run = machine.runs[0]
     yield tabulate.winners(machine.contests, run, intervals=False).markdown()
-    noise = " The run was noisy, so close rows tie." if run.noise else ""
     summary = machine.link(publish.SUMMARY, page)
-    yield f"{_caption([run])}{noise} [Every ranking, with intervals]({summary})."
+    yield f"{_caption([run])} [Every ranking, with confidence intervals]({summary})."
+
+
+def _machine(machine: Published, _: Path) -> Iterator[str]:
+    yield _caption(machine.runs[:1])
+
+
+def _factors(machine: Published, _: Path) -> Iterator[str]:
+    main = main_rankings(machine.contests, machine.runs[0])
+    if worth.overall(main):
+        yield from text.factors(main)
 
 
 def _answer(machine: Published, _: Path) -> Iterator[str]:
@@ -121,12 +143,17 @@ def _ratios(machine: Published, _: Path) -> Iterator[str]:
     yield _caption(machine.runs)
 
 
-def _ranking(machine: Published, name: str) -> Iterator[str]:
-    by_name = {_RANKING + contest.group.key: contest for contest in machine.contests}
-    if name not in by_name:
-        raise UserError(f"{machine.folder.name} has no {name}; it has {', '.join(by_name)}")
-    yield tabulate.standings(by_name[name], labelled=len(machine.runs) > 1).markdown()
-    yield f"{escape_markdown(by_name[name].heading)}. {_caption(machine.runs)}"
+def _contest(machine: Published, key: str) -> Contest:
+    by_key = {contest.group.key: contest for contest in machine.contests}
+    if key not in by_key:
+        raise UserError(f"{machine.folder.name} has no job {key}; it has {', '.join(by_key)}")
+    return by_key[key]
+
+
+def _ranking(machine: Published, key: str) -> Iterator[str]:
+    contest = _contest(machine, key)
+    yield tabulate.standings(contest, labelled=len(machine.runs) > 1).markdown()
+    yield f"{escape_markdown(contest.heading)}. {_caption(machine.runs)}"
 
 
 def _gains(machine: Published, family: str) -> Iterator[str]:
@@ -168,14 +195,37 @@ def _writer_ranking(machine: Published, _: Path) -> Iterator[str]:
 
 
 def _results(machine: Published, page: Path) -> Iterator[str]:
-    yield f"## {escape_markdown(machine.runs[0].results.machine.cpu or machine.folder.name)}"
-    names = [publish.PAGE, *(Path(run.results.source).name for run in machine.runs)]
+    yield f"## {escape_markdown(machine.folder.name)}"
+    names = [
+        publish.PAGE,
+        publish.SUMMARY,
+        *(Path(run.results.source).name for run in machine.runs),
+    ]
     links = (f"[{escape_markdown(name)}]({machine.link(name, page)})" for name in names)
     yield f"Files: {', '.join(links)}."
-    yield from text.sections(machine.runs, machine.contests, "###")
-    yield "### Charts"
-    for chart in publish.charts(machine.runs, machine.contests):
-        yield f"![{escape_markdown(chart.title)}]({machine.link(f'{chart.stem}.svg', page)})"
+    yield from _headline(machine, page)
+    yield from (
+        f"> {escape_markdown(each)}" for each in cautions(machine.runs[0], machine.contests)
+    )
+    if factors := list(_factors(machine, page)):
+        yield from ("### Is Gray order worth it?", *factors)
+    for comparison in across.comparisons(machine.runs, machine.contests):
+        yield f"### {comparison.question}"
+        yield from text.differences(comparison)
+
+
+def _common_winners(machines: Sequence[Published]) -> tabulate.Table:
+    """For each main job that every machine has: who is in first place in all of its runs."""
+    by_key = [{each.group.key: each for each in machine.contests} for machine in machines]
+    rows = []
+    for ranking in main_rankings(machines[0].contests, machines[0].runs[0]):
+        own = [found[ranking.group.key].rankings for found in by_key if ranking.group.key in found]
+        if len(own) == len(machines):
+            everywhere = [each for rankings in own for each in rankings]
+            winners = [across.common_winners(each) for each in (everywhere, *own)]
+            rows.append([ranking.title, *(", ".join(names) or "none" for names in winners)])
+    header = ["Job", "First everywhere", *(f"On {machine.folder.name}" for machine in machines)]
+    return tabulate.Table(header, rows)
 
 
 _REGIONS: dict[str, Callable[[Published, Path], Iterator[str]]] = {
@@ -184,5 +234,6 @@ _REGIONS: dict[str, Callable[[Published, Path], Iterator[str]]] = {
     "chart": _chart,
     "ratios": _ratios,
     "writer-ranking": _writer_ranking,
-    "results": _results,
+    "factors": _factors,
+    "machine": _machine,
 }

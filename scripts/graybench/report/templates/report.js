@@ -29,13 +29,21 @@ for (const header of document.querySelectorAll(".sortable th")) {
 
 const search = document.getElementById("search");
 
+// A size may be typed as the headings show it, n=30, or as rows' names have it, n:30. It must match
+// whole, so that n=3 does not find n:30.
+function matches(text, word) {
+  const size = word.match(/^n[=:](\d+)$/);
+  if (size) return new RegExp(`\\bn:${size[1]}\\b`).test(text);
+  return text.includes(word) || text.includes(word.replaceAll("=", ":"));
+}
+
 function filter() {
-  const words = search.value.toLowerCase().split(/\s+/);
+  const words = search.value.toLowerCase().replace(/\s*=\s*/g, "=").split(/[\s,]+/);
   const rows = [...document.getElementById("every-row").tBodies[0].rows];
   for (const row of rows) {
     const cells = [...row.querySelectorAll("td:not(.number)")];
     const text = cells.map((cell) => cell.textContent).join(" ").toLowerCase();
-    row.hidden = !words.every((word) => text.includes(word));
+    row.hidden = !words.every((word) => matches(text, word));
   }
   const shown = rows.filter((row) => !row.hidden).length;
   document.getElementById("found").textContent =
@@ -47,12 +55,18 @@ search.addEventListener("input", filter);
 // After Back, a browser puts the box's text back just after this event, and sends no other.
 window.addEventListener("pageshow", () => setTimeout(filter));
 
+// A browser cannot scroll to what a closed fold hides, so the fold is opened first.
 function openTarget(hash) {
-  const fold = document.getElementById(decodeURIComponent(hash.slice(1)))?.closest("details");
-  if (fold) fold.open = true;
+  const target = document.getElementById(decodeURIComponent(hash.slice(1)));
+  const fold = target?.closest("details");
+  if (!fold || fold.open) return;
+  fold.open = true;
+  target.scrollIntoView();
 }
 
+// A link to the address that is already shown causes no hashchange.
 for (const link of document.querySelectorAll("a[href^='#']")) {
-  link.addEventListener("click", () => openTarget(link.hash));
+  link.addEventListener("click", () => link.hash === location.hash && openTarget(link.hash));
 }
+window.addEventListener("hashchange", () => openTarget(location.hash));
 openTarget(location.hash);

@@ -32,7 +32,7 @@ def ranked(runner: Runner, race: Race) -> Ranking:
         if not each.failure
     }
     results = Results(_KEY, {}, Machine(), {})
-    run = Run(results, _KEY, Catalogue([family]), Ceilings(results), rows, [], [])
+    run = Run(results, _KEY, Catalogue([family]), Ceilings(results), rows, [])
     return rank(run, run.groups[0])
 
 

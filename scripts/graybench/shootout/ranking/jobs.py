@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from graybench.results.families import Prominence, RankGroup
-from graybench.results.rates import Rates, places
-from graybench.results.stats import Interval
+from graybench.results.rates import Rates, places, rates_of
+from graybench.results.stats import MIN_REPETITIONS, Interval
 from graybench.shootout.ranking.rows import Row
 from graybench.shootout.ranking.runs import Run
+from graybench.shootout.ranking.tolerance import Kind, kind_of
 
 _NEAR = 0.25  # of the ceiling
 
@@ -52,8 +53,33 @@ class Ranking:
 
     @property
     def winners(self) -> list[Standing]:
-        """More than one is a tie. There is none if only unsafe rows ran."""
+        """The rows in first place; more than one is a tie. Unsafe rows have no place."""
         return [standing for standing in self.standings if standing.wins]
+
+    @property
+    def noise(self) -> float | None:
+        """The share by which rows must differ for it to mean anything; None if that is unknown.
+
+        It is the control's resolution or, in a run with no control, the winner's own uncertainty.
+        """
+        if self.control:
+            return self.control.resolution
+        best = (self.winners or self.standings)[0]
+        return best.rate.uncertainty if len(best.row.rates.values) >= MIN_REPETITIONS else None
+
+    def find(self, contestant: str) -> Standing | None:
+        """That contestant, if it has a place at the ranking's own size."""
+        own_size = (each for each in self.standings if each.place and each.row.n == self.group.n)
+        return next((each for each in own_size if each.row.contestant == contestant), None)
+
+    def cycles(self, standing: Standing) -> float | None:
+        """The CPU cycles that pass for each item. Only for rows that the CPU alone limits."""
+        row = standing.row
+        items = rates_of(row.benchmark, "items")
+        if not (self.run.clock_hz and self.unit and items) or kind_of(row) is Kind.SINK:
+            return None
+        # The standing may be the row's control, which has a rate of its own.
+        return self.run.clock_hz / (items.interval.value * standing.rate.value / row.rate.value)
 
     @property
     def nears_ceiling(self) -> bool:
@@ -128,9 +154,7 @@ def rank(run: Run, group: RankGroup) -> Ranking:
     samples = [row.rates for row in placed] + ([twin.control_rates] if twin else [])
     numbers = places(samples)
     best = winner or rows[0]
-    # A chain of close rows can all share first place, though the best clearly beats the last. So
-    # the winners are only the rows down to the slowest one that the best does not beat.
-    unbeaten = [row.rate.value for row in placed if not best.rates.beats(row.rates)]
+    first_place = min(numbers[: len(placed)], default=None)  # The control may be ahead of all.
     ceiling = run.ceilings.over(best.benchmark)
     most = ceiling.rates(best.unit) if ceiling else None
 
@@ -142,7 +166,7 @@ def rank(run: Run, group: RankGroup) -> Ranking:
             Interval.exact(1) if rates is best.rates else rates.over(best.rates),
             share.scaled(rates.interval.value / row.rate.value) if share else None,
             place,
-            place is not None and row.rate.value >= min(unbeaten) and row.n == group.n,
+            place is not None and place == first_place,
             ", ".join(filter(None, [row.tag, f"n={row.n}" if row.n != group.n else ""])),
         )
 

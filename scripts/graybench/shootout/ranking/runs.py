@@ -1,4 +1,4 @@
-"""A result file, ready for a report: its label, its rows, its machine and reasons to doubt it."""
+"""A result file, ready for a report: its label, its rows and its machine."""
 
 import re
 from collections import defaultdict
@@ -13,13 +13,9 @@ from graybench.results.ceilings import Ceilings
 from graybench.results.families import Catalogue, Curve, RankGroup, catalogue_of
 from graybench.results.model import Benchmark, Results, short_name
 from graybench.results.rates import rates_of
-from graybench.results.stats import MIN_REPETITIONS, relative_iqr
 from graybench.shootout.ranking.rows import Row, parse
 from graybench.tables import printable
 
-NOISY_SCATTER = 0.10
-NOISY_SHARE = 0.25
-_UNSTEADY_SCATTER = 0.25
 _NEVER_QUIET_WIDTH = 0.03  # With quiet moments, a typical row's interval is narrower than 2%.
 
 _FACTS = {
@@ -41,7 +37,6 @@ class Run:
     catalogue: Catalogue
     ceilings: Ceilings
     rows: Mapping[str, Row]  # by short name
-    limits: Sequence[Benchmark]  # the rows that are ceilings
     others: Sequence[Benchmark]  # measured, and no part of the shoot-out
 
     @cached_property
@@ -79,6 +74,12 @@ class Run:
         widths = [1 - interval.low / interval.high for interval in every]
         return bool(widths) and median(widths) > _NEVER_QUIET_WIDTH
 
+    @property
+    def clock_hz(self) -> float | None:
+        """The CPU's frequency, as the run's clock probe measured it."""
+        megahertz = self.context("gray_clock_mhz")
+        return 1e6 * int(megahertz) if re.fullmatch(r"[0-9]{1,6}", megahertz) else None
+
     def context(self, key: str) -> str:
         return printable(str(self.results.context.get(key) or ""))
 
@@ -88,6 +89,10 @@ class Run:
         return min(len(benchmark.points) for benchmark in self.results.measured)
 
     @property
+    def compiler(self) -> str:
+        return _compiler(self.results)
+
+    @property
     def description(self) -> str:
         """The machine and the build, in one line."""
         machine = self.results.machine
@@ -95,7 +100,7 @@ class Run:
             printable(machine.cpu),
             self._cpus,
             known_targets(self.context("gray_simd_target")),
-            _compiler(self.results),
+            self.compiler,
         ]
         return ", ".join(filter(None, parts)) or "unknown machine"
 
@@ -114,8 +119,9 @@ class Run:
         facts = {
             "CPU": machine.cpu,
             "Logical CPUs": self._cpus.rpartition(" ")[0],
+            "Measured clock": f"{self.clock_hz / 1e9:.2f} GHz" if self.clock_hz else "",
             "Caches": machine.caches,
-            "Compiler": _compiler(self.results),
+            "Compiler": self.compiler,
             **{title: self.context(key) for key, title in _FACTS.items()},
             "Rows": str(len(self.results.measured)),
             "Repetitions": str(max(row.repetitions for row in self.results.measured) or ""),
@@ -136,55 +142,6 @@ class Run:
         for name, why in self.results.unavailable.items():
             reasons[why].append(short_name(name))
         return dict(reasons)
-
-    @property
-    def cautions(self) -> list[str]:
-        """Each reason to trust this run less, as a sentence."""
-        failed = sum(row.error is not None for row in self.results.benchmarks.values())
-        build_type = self.context("gray_build_type")
-        aggregated = all(row.aggregates_only for row in self.results.measured)
-        few = self.repetitions < MIN_REPETITIONS
-        unsteady = [
-            limit.name
-            for limit in self.limits
-            if len(times := limit.times("real")) > 2 and min(times) > 0
-            if relative_iqr(times) > _UNSTEADY_SCATTER
-        ]
-        found = {
-            "Other work on this machine hardly ever rested. That lowers some rows' rates more than "
-            "others', so a quieter run may rank them differently.": self.never_quiet,
-            f"Shares of {' and '.join(unsteady)} are rough: the ceiling itself varied.": unsteady,
-            "Rates to a synced file are rough. A sync is slow, so those rows get few samples, and "
-            "the disk's speed changes with its other users.": any(
-                "/synced/" in name for name in self.sampled
-            ),
-            f"{counted(failed, 'row')} failed, and no time is shown for a failed row.": failed,
-            "This is a quick run, with small sizes and few slices.": (
-                self.context("gray_selection").startswith("quick")
-            ),
-            "The file holds only aggregates, so there are no intervals.": aggregated,
-            f"With {counted(self.repetitions, 'sample')} a row, a lead may be chance: "
-            f"intervals need {MIN_REPETITIONS}.": few and not aggregated,
-            f"The build type is {build_type}, not Release.": build_type not in ("", "Release"),
-            "CPU frequency scaling was on.": self.results.context.get("cpu_scaling_enabled"),
-            "The file rows wrote to tmpfs, which is memory and not a disk.": (
-                self.context("gray_scratch_fs") == "tmpfs"
-                and any(re.search("/(file|synced)/", name) for name in self.rows)
-            ),
-        }
-        return self.noise + [sentence for sentence, holds in found.items() if holds]
-
-    @property
-    def noise(self) -> list[str]:
-        """A sentence that says so, if the run is noisy."""
-        repeated = [row.times("real") for row in self.results.measured if len(row.samples) > 2]
-        noisy = sum(min(times) > 0 and relative_iqr(times) > NOISY_SCATTER for times in repeated)
-        if noisy <= NOISY_SHARE * len(repeated):
-            return []
-        return [
-            f"This run is noisy: in {noisy} of {counted(len(repeated), 'row')}, the middle half of "
-            f"the repetitions spans more than {NOISY_SCATTER:.0%}. Trust only the wide gaps."
-        ]
 
 
 def curves_of(runs: Sequence[Run], kinds: Container[str]) -> list[Curve]:
@@ -222,16 +179,14 @@ def _run(results: Results, label: str) -> Run:
     # A family lists its ceilings among its contestants, under whole row names such as limit/pipe.
     described = {name for family in catalogue.families for name in family.contestants}
     rows: dict[str, Row] = {}
-    limits, others = [], []
+    others = []
     for benchmark in results.measured:
         row = parse(benchmark, catalogue)
         if row and benchmark.name not in rows:
             rows[benchmark.name] = row
-        elif "/" in benchmark.name and benchmark.name in described:
-            limits.append(benchmark)
-        else:
+        elif not ("/" in benchmark.name and benchmark.name in described):
             others.append(benchmark)
-    return Run(results, label, catalogue, Ceilings(results), rows, limits, others)
+    return Run(results, label, catalogue, Ceilings(results), rows, others)
 
 
 def _compiler(results: Results) -> str:

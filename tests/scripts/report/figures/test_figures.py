@@ -67,7 +67,7 @@ def test_regions_are_filled_from_published_runs(root):
     [
         ("README.md", "18.0 G", "19.0 G", "README.md: the region headline"),
         ("gray", "one_of", "another_of", "README.md: the region encoders"),
-        ("results/a box/clang.json", "walk/xor", "walk/new", "docs/all.md: the region results"),
+        ("results/a box/clang.json", "walk/xor", "walk/new", "the region ranking-walk"),
         ("results/a box/summary.md", "simd", "dfs", "results/a box/summary.md"),
     ],
 )
@@ -109,7 +109,7 @@ def test_gains_follow_what_the_family_describes(root):
     }
     rates = {"usual": 1, "best": 4, "usual_loud": 2, "best_loud": 1}
     rows = [each for name, rate in rates.items() for each in timed(f"say/{name}/n:8", rate)]
-    write_run(root / "results/new/gcc.json", rows, gray_families=json.dumps([family]))
+    write_run(root / "results/new/gcc.json", rows, gray_families=json.dumps([family]), date="2999")
     (root / "docs/all.md").unlink()
     assert figures(root) == 0
     assert (
@@ -117,6 +117,19 @@ def test_gains_follow_what_the_family_describes(root):
         "| usual | `f(x)` | 1x, 4 ns | **1x, 2 ns** |\n"
         "| best | `` a \\| `b` `` | **4.00x** | 0.500x |\n\nSpeed over"
     ) in (root / "docs/gains.md").read_text()
+
+
+def test_the_newest_machine_gives_the_figures_and_all_give_the_common_winners(root):
+    rows = timed("walk/ruler/n:30", 40.1) + timed("walk/simd/n:30", 40)
+    write_run(root / "results/newer/gcc.json", rows, date="2999-01-01")
+    (root / "results/a box/clang.json").unlink()
+    (root / "docs/all.md").write_text(region("answer-walk") + region("common-winners"))
+    assert figures(root) == 0
+    page = (root / "docs/all.md").read_text()
+    assert "**Use ruler or simd, which tie.** The first reaches 10.0 G states/s" in page
+    assert "18.0" not in page + (root / "README.md").read_text()
+    assert "| On newer | On a box |" in page
+    assert "| Walk every state | simd | ruler, simd | simd |" in page
 
 
 def test_results_that_name_a_host_are_refused(root, capsys):

@@ -57,11 +57,11 @@ def test_a_slower_row_never_ties_where_a_faster_one_has_lost():
     assert wording.winners(ranking) == "tie: a, b, c"
 
 
-def test_a_chain_of_close_rows_shares_a_place_but_not_the_win():
+def test_a_chain_of_close_rows_shares_both_a_place_and_the_win():
     rates = [("a", 10), ("b", 9.85), ("c", 9.7), ("d", 9.55)]
     ranking = rankings(*(timed(f"walk/{name}/n:20", rate) for name, rate in rates))["walk"]
     assert {each.place for each in ranking.standings} == {1}
-    assert wording.winners(ranking) == "tie: a, b"
+    assert wording.winners(ranking) == "tie: a, b, c, d"
 
 
 def test_the_control_gives_the_resolution_and_is_no_contestant():
@@ -132,22 +132,6 @@ def test_ratios_pair_rows_of_one_size():
     assert ("subset_sum/simd", "subset_sum/ruler") not in found
 
 
-@pytest.mark.parametrize(
-    ("rows", "context", "words"),
-    [
-        (timed("walk/a/n:8", 1, WIDE), {}, "noisy"),
-        (timed("limit/store_l1", 1, (0.3, 0.3, 0.3, 1, 1, 1, 1)), {}, "limit/store_l1 are rough"),
-        (timed("walk/a/n:8", 1, (1, 0.97, 0.95, 0.94, 0.94), disturbed=0.8), {}, "hardly ever"),
-        (timed("walk/a/n:8", 1, (1,)), {}, "With 1 sample a row"),
-        (timed("walk/a/n:8", 1), {"gray_build_type": "Debug"}, "Debug"),
-        (timed("write/a/file/line/n:8", 1), {"gray_scratch_fs": "tmpfs"}, "tmpfs"),
-        ([*timed("walk/a/n:8", 1), row("b", 0, error_occurred=True)], {}, "1 row failed"),
-    ],
-)
-def test_a_doubtful_run_says_why(rows, context, words):
-    assert words in " ".join(run_of(rows, **context).cautions)
-
-
 def test_a_null_in_the_context_is_left_out():
     run = run_of(timed("walk/a/n:8", 1), gray_compiler=None, gray_simd_target=None)
     assert run.description == "Test CPU, 2 CPUs"
@@ -158,12 +142,6 @@ def test_a_run_that_was_confined_to_some_cpus_says_so(usable, count):
     run = run_of(timed("walk/a/n:8", 1), gray_usable_cpus=usable)
     assert run.description.startswith(f"Test CPU, {count} CPUs, ")
     assert run.facts["Logical CPUs"] == count
-
-
-def test_a_steady_run_has_no_cautions():
-    assert run_of(every_family()).cautions == []
-    quiet = timed("walk/a/n:8", 1, (1, 0.99, 0.98, 0.96, 0.95), disturbed=0.8)
-    assert run_of(quiet).cautions == []
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,48 @@
+"""How sure a result is, in words."""
+
+from dataclasses import dataclass
+
+from graybench.results.stats import Interval
+from graybench.shootout.ranking.jobs import Ranking
+from graybench.shootout.ranking.tolerance import is_synced
+
+FIRM_UP_TO = 0.03
+ROUGH_ABOVE = 0.10
+ROUGH = "rough"
+MEANING = (
+    "To measure its own noise, the run times one contestant of each job twice. A result is called "
+    f"firm if the two timings agree within {FIRM_UP_TO:.0%}, fair if within {ROUGH_ABOVE:.0%}, and "
+    "otherwise rough. Contestants that the run cannot tell apart tie."
+)
+
+
+@dataclass(frozen=True)
+class Certainty:
+    word: str  # "firm", "fair" or "rough"
+    reason: str
+
+    @property
+    def sentence(self) -> str:
+        return f"This result is {self.word}: {self.reason}."
+
+
+def is_rough(figure: Interval) -> bool:
+    """Whether one row's figure is too uncertain to rely on."""
+    return figure.uncertainty > ROUGH_ABOVE
+
+
+def percent(noise: float) -> str:
+    """Noise is never shown as 0.0%, which would claim that a result is exact."""
+    return f"{max(noise, 0.001):.1%}"
+
+
+def certainty(ranking: Ranking) -> Certainty:
+    noise = ranking.noise
+    if noise is None:
+        return Certainty(ROUGH, "there are too few timings to measure its noise")
+    reason = f"differences under {percent(noise)} may be noise"
+    if is_synced(ranking.standings[0].row):
+        return Certainty(ROUGH, f"{reason}, and a disk's speed changes with its other users")
+    if noise > ROUGH_ABOVE:
+        return Certainty(ROUGH, reason)
+    return Certainty("fair" if noise > FIRM_UP_TO else "firm", reason)

@@ -1,0 +1,86 @@
+"""What Gray order, SIMD lanes and threads are each worth in a real loop.
+
+Each is the speed of one method over that of another, which differs from it in that alone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from graybench.report import wording
+from graybench.shootout.ranking.jobs import Ranking, Standing
+
+
+class Factor(Enum):
+    """A column's title, the method that has the factor, and the method that lacks it."""
+
+    ORDER = ("Gray order, without lanes", "for_each_flip", "binary")
+    ORDER_IN_LANES = ("Gray order, in lanes", "simd", "simd_binary")
+    LANES = ("SIMD lanes", "simd", "for_each_flip")
+    THREADS = ("Threads", "openmp", "simd")
+
+    def __init__(self, title: str, having: str, lacking: str) -> None:
+        self.title, self.having, self.lacking = title, having, lacking
+
+
+@dataclass(frozen=True)
+class Gain:
+    having: Standing
+    lacking: Standing
+
+    @property
+    def ratio(self) -> float:
+        return self.having.rate.value / self.lacking.rate.value
+
+    @property
+    def is_tie(self) -> bool:
+        return self.having.place == self.lacking.place
+
+    def __str__(self) -> str:
+        return wording.bracketed(wording.times(self.ratio), "a tie" * self.is_tie)
+
+
+def gains(ranking: Ranking) -> dict[Factor, Gain]:
+    """The factors that the job has both methods for; none unless it is a loop over all states."""
+    if Factor.ORDER_IN_LANES.lacking not in ranking.group.family.contestants:
+        return {}
+    pairs = {each: (ranking.find(each.having), ranking.find(each.lacking)) for each in Factor}
+    return {factor: Gain(a, b) for factor, (a, b) in pairs.items() if a and b}
+
+
+def sentence(ranking: Ranking) -> str:
+    """What each factor is worth in one loop; "" for a job that is no such loop."""
+    found = gains(ranking)
+    parts = []
+    if lanes := found.get(Factor.LANES):
+        parts.append(f"SIMD lanes are worth {lanes}")
+    if (threads := found.get(Factor.THREADS)) and threads.having.row.threads > 1:
+        parts.append(f"{threads.having.row.threads} threads are worth {threads}")
+    order = [
+        f"{found[factor]} {where}"
+        for factor, where in ((Factor.ORDER_IN_LANES, "in lanes"), (Factor.ORDER, "without lanes"))
+        if factor in found
+    ]
+    sentences = [f"{' and '.join(parts)}."] if parts else []
+    if order:
+        sentences.append(f"Over plain counting, Gray order is worth {' and '.join(order)}.")
+    return " ".join(sentences)
+
+
+def overall(rankings: Sequence[Ranking]) -> str:
+    """The same over several loops; "" if the rankings do not show what Gray order is worth."""
+    every = [gains(ranking) for ranking in rankings]
+
+    def spread(factor: Factor) -> str:
+        ratios = [found[factor].ratio for found in every if factor in found]
+        ends = [wording.times(min(ratios)), wording.times(max(ratios))] if ratios else []
+        return " to ".join(dict.fromkeys(ends))
+
+    order, lanes, threads = map(spread, (Factor.ORDER_IN_LANES, Factor.LANES, Factor.THREADS))
+    if not order or not lanes:
+        return ""
+    return (
+        f"In a loop that uses SIMD lanes, Gray order is {order} as fast as plain counting. "
+        f"The lanes themselves are worth {lanes}"
+        + (f", and using every CPU another {threads}." if threads else ".")
+    )
