@@ -150,7 +150,7 @@ HWY_EXPORT(make_fused);
 
 extern const Encoder fused_encoder{
     .name = "fused",
-    .summary = "text straight from ranks: one stencil, filled in by shuffles",
+    .summary = "makes the text with SIMD shuffles, without computing any state",
     .from_ranks = [](Spelling spelling,
                      State start) { return HWY_DYNAMIC_DISPATCH(make_fused)(spelling, start); },
     .uses_simd = true,

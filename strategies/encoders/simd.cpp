@@ -146,7 +146,7 @@ HWY_EXPORT(make_simd);
 
 extern const Encoder simd_encoder{
     .name = "simd",
-    .summary = "shuffle and compare, four lines at a time, with Highway",
+    .summary = "turns four states at a time into letters, with SIMD",
     .from_states = [](Spelling spelling) { return HWY_DYNAMIC_DISPATCH(make_simd)(spelling); },
     .uses_simd = true,
 };

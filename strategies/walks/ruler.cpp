@@ -38,7 +38,7 @@ void walk_ruler(int n, Ranks ranks, Sink& sink) {
 
 extern const Strategy ruler_strategy{
     .name = "ruler",
-    .summary = "flips the bit that the ruler sequence names",
+    .summary = "step i flips the lowest set bit of i",
     .walk = walk_ruler,
     .can_seek = true,
 };

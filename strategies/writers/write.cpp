@@ -26,7 +26,7 @@ class WriteWriter final : public Buffered<> {
 
 extern const WriterKind write_writer{
     .name = "write",
-    .summary = "one buffer and write(2)",
+    .summary = "a buffer of your own, passed to write(2) whenever it is full",
     .open = open_as<WriteWriter>,
 };
 

@@ -73,7 +73,7 @@ Family emit_family(const Settings& settings) {
   for (const SinkKind kind : sink_kinds) {
     const OutputSink sink{kind, {}};
     family.jobs.push_back(
-        {fmt::format("emit-{}", sink.name()), fmt::format("Emit to {}", sink.in_words()),
+        {fmt::format("emit-{}", sink.name()), fmt::format("Run gray emit to {}", sink.in_words()),
          fmt::format("emit/{{contestant}}/{}/n:{{n}}", sink.name()), sink.ceiling(),
          kind == SinkKind::null ? Prominence::headline : Prominence::shown});
   }

@@ -7,7 +7,7 @@ Family encode_family(const Settings& settings) {
   Family family{
       .name = "encode",
       .title = "Encoders",
-      .lead = "Each spells states as lines of O and X, into a buffer in the L1 cache.",
+      .lead = "Each encoder turns states into lines of O and X, into a buffer in the L1 cache.",
       .chart = "encoders",
       // Encoders are timed up to n=32, but are shown at 30 like the other jobs.
       .jobs = {{"encode", "Turn states into text", "encode/{contestant}/n:{n}", "limit/store_l1",

@@ -50,14 +50,15 @@ Family search_family(const Settings& settings) {
   Family family{
       .name = "search",
       .title = "Search that backtracks",
-      .lead = "Each counts every closed walk, and is ranked by its time to the answer.",
+      .lead =
+          "Each counts the Gray codes that end one flip from their start, and is ranked by its "
+          "time to the answer.",
       .unit = "",
       .jobs = {{"search", "Count closed walks", "search/{contestant}/n:{n}"}},
       .contestants = {{"plain", "tries every move"},
                       {"pruning", "backs out once a state has too few free neighbours"},
-                      {"symmetry",
-                       "prunes, and visits one of the n! walks that renaming bits gives"},
-                      {"openmp", "symmetry, on every thread"}},
+                      {"symmetry", "prunes, and skips walks that differ only in the bits' order"},
+                      {"openmp", "the method symmetry, on every CPU"}},
       .usual = "plain",
       .counters = {"nodes", "omp"},
   };

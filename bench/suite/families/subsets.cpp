@@ -173,7 +173,8 @@ constexpr std::array subset_methods{
                  least_in_vectors, tick_off_vectors, true},
     SubsetMethod{"openmp", "simd, on every thread", least_in_vectors, tick_off_vectors, true, true},
     scalar<subsets::NestedLoops>("dfs", "nested loops that keep the XOR of the members so far"),
-    scalar<Flat<subsets::Gosper>>("gosper", "Gosper's hack, with an update for the changed bits"),
+    scalar<Flat<subsets::Gosper>>(
+        "gosper", "Gosper's hack for the next mask, with an update for the changed bits"),
     scalar<Flat<subsets::NextPermutation>>("next_permutation", "std::next_permutation over a mask"),
 };
 
@@ -262,12 +263,12 @@ Row row_of(Size size, const SubsetMethod& method) {
 
 Family subsets_family(const Settings& settings) {
   constexpr Arithmetic arithmetic{Arithmetic::Pair::xor_and_popcount, 1};
-  const std::string title = "Find the lightest XOR of 7 rows";
+  const std::string title = "Find the 7 of n words whose XOR has the fewest ones";
   Family family{
       .name = "subsets",
       .title = title,
       .lead =
-          "Every subset of 7 rows is visited, to find the one whose XOR has the fewest bits set.",
+          "Every subset of 7 words is visited, to find the one whose XOR has the fewest bits set.",
       .unit = "subsets",
       .jobs = {{.key = "subsets",
                 .title = title,

@@ -205,7 +205,7 @@ HWY_EXPORT(make_fused_decimal);
 
 extern const Encoder fused_decimal{
     .name = "fused",
-    .summary = "straight from ranks: a shared prefix, and last digits shuffled out of a table",
+    .summary = "computes leading digits once a block, and shuffles the rest from a table",
     .from_ranks =
         [](Spelling spelling, State start) {
           return HWY_DYNAMIC_DISPATCH(make_fused_decimal)(spelling, start);
