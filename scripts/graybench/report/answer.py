@@ -6,7 +6,7 @@ Every claim is read from the job's ranking, so the sentences cannot disagree wit
 from dataclasses import dataclass
 
 from graybench.report import wording, worth
-from graybench.report.certainty import Certainty, certainty
+from graybench.report.certainty import ROUGH_ABOVE, Certainty, certainty
 from graybench.results.families import REFERENCE
 from graybench.shootout.ranking.jobs import Ranking, Standing
 
@@ -69,7 +69,7 @@ class Answer:
         if not self.choices:
             return ""
         note = self.ranking.group.job.note
-        parts = [self.speed, self._leads, self._worth, self.certainty.sentence, note]
+        parts = [self.speed, self._leads, self._wide_tie, self._worth, self.certainty.sentence, note]
         return " ".join(filter(None, parts))
 
     @property
@@ -92,6 +92,17 @@ class Answer:
         return worth.sentence(self.ranking)
 
     @property
+    def _wide_tie(self) -> str:
+        """Noise can make rows tie that are far apart. Calling them equal would then mislead."""
+        last = self.choices[-1]
+        if self.choices[0].rate.value <= (1 + ROUGH_ABOVE) * last.rate.value:
+            return ""
+        return (
+            f"Noise makes this tie a wide one, so prefer the first, which measured "
+            f"{self._lead_over(last)} the rate of the last."
+        )
+
+    @property
     def _leads(self) -> str:
         """A lead is claimed only over a row in a lower place."""
         # In a real loop, what each factor is worth says more than the lead over the usual way.
@@ -104,7 +115,7 @@ class Answer:
             leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")
         sentences = [f"That is {', and '.join(leads)}."] if leads else []
         if usual and usual.wins and self.choices[1:]:
-            sentences.append(f"The usual {usual.row.contestant} is as good as any.")
+            sentences.append(f"The run shows no sure lead over the usual {usual.row.contestant}.")
         return " ".join(sentences)
 
     def _lead_over(self, other: Standing) -> str:

@@ -44,7 +44,7 @@ def sentence(rates, *others, **options):
         (
             {"ruler": 8.01, "plain": 8},
             "Use ruler or plain, which tie. The first reaches 2.00 G states/s. "
-            "The usual plain is as good as any.",
+            "The run shows no sure lead over the usual plain.",
         ),
         (
             dict.fromkeys("abcdef", 4),
@@ -185,6 +185,11 @@ def test_every_sentence_agrees_with_its_table(names):
         for ratio, name in leads:
             assert name in behind
             assert float(ratio) == pytest.approx(rates[first[0]] / rates[name], rel=0.015)
+
+        width = rates[first[0]] / rates[first[-1]]
+        if wide := re.search(r"measured ([\d.]+)x the rate of the last", text):
+            assert float(wide[1]) == pytest.approx(width, rel=0.015)
+        assert width > 1.09 if wide else width < 1.11
 
         word, noise = re.search(r"result is (\w+): differences under (\S+)", text).groups()
         assert sureness == f"{word} ({noise})"
