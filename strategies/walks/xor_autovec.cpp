@@ -53,7 +53,7 @@ void walk_autovec(int n, Ranks ranks, Sink& sink) {
 
 extern const Strategy xor_autovec_strategy{
     .name = "xor_autovec",
-    .summary = "the formula, in a loop that is shaped for the compiler's vectoriser",
+    .summary = "the formula, vectorised by the compiler, eight vectors to an iteration",
     .walk = walk_autovec,
     .can_seek = true,
     .uses_simd = true,

@@ -168,7 +168,7 @@ class VmspliceWriter final : public Copying<VmspliceWriter> {
 
 extern const WriterKind vmsplice_writer{
     .name = "vmsplice",
-    .summary = "vmsplice(2), which hands over pages without copying; pipes only",
+    .summary = "vmsplice(2) of fresh pages: no copy, and safe behind any reader; pipes only",
     .open = open_as<VmspliceWriter>,
     .has_helpers = true,
     .only_for = Destination::Kind::pipe,

@@ -172,6 +172,10 @@ void add_text(const Settings& settings, Family& family, Format format) {
                            // A program that prints does not enlarge its pipe.
                            kind == SinkKind::pipe ? "limit/pipe_default" : sink.ceiling(),
                            kind == SinkKind::pipe ? Prominence::headline : Prominence::shown});
+    if (!decimal) {
+      family.jobs.back().note =
+          "The code shown prints a number x; for letters, it makes the same calls on a string.";
+    }
   }
   for (const PrintMethod& method : methods_for(settings)) {
     const Program program{fmt::format("print/{}{}", method.name, suffix),

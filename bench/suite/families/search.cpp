@@ -54,7 +54,10 @@ Family search_family(const Settings& settings) {
           "Each counts the Gray codes that end one flip from their start, and is ranked by its "
           "time to the answer.",
       .unit = "",
-      .jobs = {{"search", "Count closed walks", "search/{contestant}/n:{n}"}},
+      .jobs = {{.key = "search",
+                .title = "Count closed walks",
+                .rows = "search/{contestant}/n:{n}",
+                .note = "A closed walk is a Gray code that ends one flip from its start."}},
       .contestants = {{"plain", "tries every move"},
                       {"pruning", "backs out once a state has too few free neighbours"},
                       {"symmetry", "prunes, and skips walks that differ only in the bits' order"},

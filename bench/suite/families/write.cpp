@@ -168,6 +168,9 @@ void add_jobs(Family& family, const OutputSink& sink) {
   if (sink.kind == SinkKind::pipe) prominence = Prominence::overview;
   family.jobs.push_back({key + "block", "Write blocks to " + place, rows + "block/n:{n}",
                          sink.ceiling(), prominence});
+  if (sink.kind == SinkKind::pipe) {
+    family.jobs.back().note = "Where vmsplice uses a second thread, it starts that by itself.";
+  }
   const bool is_everyday = sink.kind == SinkKind::pipe || sink.kind == SinkKind::file;
   family.jobs.push_back({key + "line", "Write a line at a time to " + place, rows + "line/n:{n}",
                          to_null ? "limit/line_feed" : sink.ceiling(),

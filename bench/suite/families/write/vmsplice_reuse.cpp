@@ -44,7 +44,7 @@ std::unique_ptr<Writer> open_reuse(const Destination& to, const WriterOptions& /
 
 const WriterKind vmsplice_reuse_writer{
     .name = "vmsplice_reuse",
-    .summary = "vmsplice(2) that reuses its pages, and so corrupts data behind some readers",
+    .summary = "vmsplice(2) that reuses its pages, and so corrupts data behind readers like pv",
     .open = open_reuse,
 };
 
