@@ -68,9 +68,9 @@ class Answer:
         """All that follows the advice."""
         if not self.choices:
             return ""
-        note = self.ranking.group.job.note
-        parts = [self.speed, self._leads, self._wide_tie, self._worth, self.certainty.sentence, note]
-        return " ".join(filter(None, parts))
+        figures = [self.speed, self._leads, self._wide_tie, self._worth]
+        limits = [self.certainty.sentence, self.ranking.group.job.note]
+        return " ".join(filter(None, figures + limits))
 
     @property
     def sentence(self) -> str:
@@ -97,9 +97,10 @@ class Answer:
         last = self.choices[-1]
         if self.choices[0].rate.value <= (1 + ROUGH_ABOVE) * last.rate.value:
             return ""
+        first = self.choices[0].row.contestant
         return (
-            f"Noise makes this tie a wide one, so prefer the first, which measured "
-            f"{self._lead_over(last)} the rate of the last."
+            f"The run was too noisy to rank the tied rows. Prefer {first}, which measured "
+            f"{self._lead_over(last)} the rate of {last.row.contestant}."
         )
 
     @property
@@ -109,7 +110,8 @@ class Answer:
         runner_up, usual = self.runner_up, None if self._worth else self.usual
         leads = []
         if runner_up:
-            role = "the next best, the usual" if runner_up is usual else "the next best,"
+            role = "the best outside the tie," if self.choices[1:] else "the next best,"
+            role += " the usual" * (runner_up is usual)
             leads.append(f"{self._lead_over(runner_up)} as fast as {role} {_name(runner_up)}")
         if usual and not usual.wins and usual is not runner_up:
             leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")

@@ -42,11 +42,11 @@ def _about_the_run(run: Run) -> Iterator[str]:
 def _about_answers(answers: Sequence[Answer]) -> Iterator[str]:
     rough = [each.ranking.heading for each in answers if each.certainty.word == certainty.ROUGH]
     if rough:
-        yield f"Trust only wide gaps in these answers, which are rough: {'; '.join(rough)}."
+        yield f"The following answers are rough, so trust only their wide gaps: {'; '.join(rough)}."
     rankings = [each.ranking for each in answers]
     ceilings = [r.ceiling_name for r in rankings if r.ceiling and certainty.is_rough(r.ceiling)]
     if ceilings:
-        yield f"Shares of these ceilings are rough, since the ceiling varied: {_listed(ceilings)}."
+        yield f"These ceilings varied, so shares of them are rough: {_listed(ceilings)}."
     named = (standing.row.benchmark for each in answers for standing in each.named)
     yield from _too_few(row.name for row in named if 0 < len(row.samples) < MIN_REPETITIONS)
 

@@ -10,9 +10,10 @@ FIRM_UP_TO = 0.03
 ROUGH_ABOVE = 0.10
 ROUGH = "rough"
 MEANING = (
-    "To measure its own noise, the run times one contestant of each job twice. A result is called "
-    f"firm if the two timings agree within {FIRM_UP_TO:.0%}, fair if within {ROUGH_ABOVE:.0%}, and "
-    "otherwise rough. Contestants that the run cannot tell apart tie."
+    "To measure its own noise, the run times one contestant of each job twice. The noise is the "
+    "largest gap between those two that their confidence intervals allow. A result is called firm "
+    f"if the noise is at most {FIRM_UP_TO:.0%}, fair if at most {ROUGH_ABOVE:.0%}, and otherwise "
+    "rough. Contestants that the run cannot tell apart tie."
 )
 
 
@@ -32,8 +33,8 @@ def is_rough(figure: Interval) -> bool:
 
 
 def percent(noise: float) -> str:
-    """Noise is never shown as 0.0%, which would claim that a result is exact."""
-    return f"{max(noise, 0.001):.1%}"
+    """Such as "0.6%", or "3.7x" where it is large. It is never 0.0%, which would mean exact."""
+    return f"{1 + noise:.1f}x" if noise >= 1 else f"{max(noise, 0.001):.1%}"
 
 
 def certainty(ranking: Ranking) -> Certainty:

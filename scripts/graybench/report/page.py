@@ -83,9 +83,7 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
         contests=contests,
         cautions=[(run, cautions(run, contests)) for run in runs],
         verdicts=verdicts,
-        foremost=[
-            each for each in verdicts if each.contest.group.prominence is Prominence.OVERVIEW
-        ],
+        foremost=_foremost(verdicts),
         worth=worth.overall(main),
         factors=tabulate.factors(main),
         comparisons=across.comparisons(runs, contests),
@@ -137,6 +135,13 @@ def _verdicts(contests: Sequence[Contest]) -> Iterator[Verdict]:
         named = [*first.named, *(each for other in others for each in other.choices)]
         contestants = dict.fromkeys(each.row.entry.contestant for each in named)
         yield Verdict(contest, answers, [each for each in contestants if each.summary])
+
+
+def _foremost(verdicts: Sequence[Verdict]) -> list[Verdict]:
+    """The answers for the page's first lines: those of the families in the overview chart."""
+    groups = [each.contest.group for each in verdicts]
+    families = {group.family.name for group in groups if group.prominence is Prominence.OVERVIEW}
+    return [each for each in verdicts if each.contest.group.family.name in families]
 
 
 def _sections(contests: Sequence[Contest], charts: Sequence[Chart]) -> Iterator[Section]:

@@ -13,9 +13,10 @@ from graybench.tables import escape_markdown, printable
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
 _TERMINAL_WIDTH = 100
 CEILING = (
-    "A ceiling is the hardware's limit for a job. It is measured in the same run, by a benchmark "
+    "A ceiling is a measurement of the hardware's limit for a job: a benchmark in the same run "
     "that only stores or writes constant bytes, or only does the loop's arithmetic."
 )
+BUFFERS = "A size beside a writer is the buffer with which it was fastest."
 FACTORS = (
     "Each figure is the speed of a loop with that feature, over the speed of the same loop without "
     "it. Gray order is compared with plain counting (0, 1, 2, 3) that updates its result for each "
@@ -42,7 +43,7 @@ def sections(runs: Sequence[Run], contests: Sequence[Contest], hashes: str) -> I
         first = contests[0].rankings[0].run
         main = main_rankings(contests, first)
         yield from (f"{hashes} The answers", answers(main))
-        yield f"{CEILING} {certainty.MEANING} Measured on {escape_markdown(first.description)}."
+        yield f"{CEILING} {certainty.MEANING} {BUFFERS}"
         if worth.overall(main):
             yield from (f"{hashes} Is Gray order worth it?", *factors(main), FACTORS)
         for comparison in across.comparisons(runs, contests):

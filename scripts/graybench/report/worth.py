@@ -8,7 +8,9 @@ from dataclasses import dataclass
 from enum import Enum
 
 from graybench.report import wording
+from graybench.results.rates import TIE_MARGIN
 from graybench.shootout.ranking.jobs import Ranking, Standing
+from graybench.shootout.ranking.ratios import Ratio, ratios
 
 
 class Factor(Enum):
@@ -70,17 +72,38 @@ def sentence(ranking: Ranking) -> str:
 def overall(rankings: Sequence[Ranking]) -> str:
     """The same over several loops; "" if the rankings do not show what Gray order is worth."""
     every = [gains(ranking) for ranking in rankings]
-
-    def spread(factor: Factor) -> str:
-        ratios = [found[factor].ratio for found in every if factor in found]
-        ends = [wording.times(min(ratios)), wording.times(max(ratios))] if ratios else []
-        return " to ".join(dict.fromkeys(ends))
-
-    order, lanes, threads = map(spread, (Factor.ORDER_IN_LANES, Factor.LANES, Factor.THREADS))
+    order, lanes, threads = (
+        [found[factor].ratio for found in every if factor in found]
+        for factor in (Factor.ORDER_IN_LANES, Factor.LANES, Factor.THREADS)
+    )
     if not order or not lanes:
         return ""
-    return (
-        f"In a loop that uses SIMD lanes, Gray order is {order} as fast as plain counting. "
-        f"The lanes themselves are worth {lanes}"
-        + (f", and using every CPU another {threads}." if threads else ".")
-    )
+    sentences = [
+        _verdict(max(order)),
+        f"In SIMD lanes, it is {_spread(order)} as fast as plain counting that also updates its "
+        "result bit by bit.",
+        f"The lanes themselves are worth {_spread(lanes)}"
+        + (f", and using every CPU another {_spread(threads)}." if threads else "."),
+    ]
+    updating = [each.interval.value for each in ratios(rankings[0].run) if _is_updating(each)]
+    if updating:
+        sentences.append(
+            "Updating the result, and not computing it from nothing for each state, is worth "
+            f"{_spread(updating)}."
+        )
+    return " ".join(sentences)
+
+
+def _verdict(best_gain: float) -> str:
+    if best_gain < 1 + TIE_MARGIN:
+        return "Gray order does not help."
+    return "Gray order helps a little." if best_gain < 2 else "Gray order can help a lot."
+
+
+def _is_updating(ratio: Ratio) -> bool:
+    """`scratch` runs only at a smaller size, so it is compared in the family's own ratios."""
+    return ratio.bottom.endswith("/scratch")
+
+
+def _spread(values: Sequence[float]) -> str:
+    return " to ".join(dict.fromkeys(wording.times(each) for each in (min(values), max(values))))

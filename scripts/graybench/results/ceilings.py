@@ -21,6 +21,18 @@ class Ceiling:
         one = rates_of(self.benchmark, unit)
         return replace(one, values=[self.copies * rate for rate in one.values])
 
+    @property
+    def unit(self) -> str:
+        """What shares of it are counted in. A ceiling of arithmetic has no bytes."""
+        return BYTES if self.rates(BYTES) else "items"
+
+    def in_terms_of(self, row: Benchmark, unit: str) -> Interval | None:
+        """The rate, in the row's own unit, at which the row would reach this ceiling."""
+        most, own, comparable = self.rates(self.unit), rates_of(row, unit), rates_of(row, self.unit)
+        if not (most and own and comparable):
+            return None
+        return most.interval.scaled(own.interval.value / comparable.interval.value)
+
 
 class Ceilings:
     """Finds the ceilings of the rows in one result file."""
@@ -46,6 +58,5 @@ class Ceilings:
         ceiling = self.over(row)
         if not ceiling:
             return None
-        unit = BYTES if ceiling.rates(BYTES) else "items"  # a ceiling of arithmetic has no bytes
-        own, most = rates_of(row, unit), ceiling.rates(unit)
+        own, most = rates_of(row, ceiling.unit), ceiling.rates(ceiling.unit)
         return own.over(most) if own and most else None

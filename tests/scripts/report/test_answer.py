@@ -35,7 +35,7 @@ def sentence(rates, *others, **options):
         (
             {"simd": 72, "auto": 71.9, "plain": 8},
             "Use simd or auto, which tie. The first reaches 18.0 G states/s. "
-            "That is 9.00x as fast as the next best, the usual plain.",
+            "That is 9.00x as fast as the best outside the tie, the usual plain.",
         ),
         (
             {"plain": 8, "dfs": 2},
@@ -86,8 +86,9 @@ def test_output_has_no_cycles():
     ("factors", "fields", "words"),
     [
         (STEADY, {"control": 1}, "firm: differences under 0.6%"),
-        (STEADY, {"control": 1.06}, "fair: differences under 6.2%"),
-        (STEADY, {"control": 1.5}, "rough: differences under 33.7%"),
+        (STEADY, {"control": 1.06}, "fair: differences under 6.6%"),
+        (STEADY, {"control": 1.5}, "rough: differences under 50.9%"),
+        (STEADY, {"control": 3.7}, "rough: differences under 3.7x"),
         ([1 + step / 1e6 for step in range(9)], {"control": 1}, "firm: differences under 0.1%"),
         ((0.7, 0.8, 1, 1.1, 1.2), {}, "rough: differences under 30.0%"),
         ((1,), {}, "rough: there are too few timings"),
@@ -124,9 +125,22 @@ def test_a_loop_says_what_order_lanes_and_threads_are_each_worth():
     assert "ruler" not in text
     (other,) = contest_of(rates | {"simd_binary": 16, "for_each_flip": 6}).rankings
     assert worth.overall([ranking, other]) == (
-        "In a loop that uses SIMD lanes, Gray order is 1.00x to 1.50x as fast as plain counting. "
+        "Gray order helps a little. In SIMD lanes, it is 1.00x to 1.50x as fast as plain counting "
+        "that also updates its result bit by bit. "
         "The lanes themselves are worth 4.00x to 8.00x, and using every CPU another 1.75x."
     )
+
+
+def test_updating_is_compared_with_recomputing_at_the_size_that_both_have():
+    rates = {"simd/n:26": 8, "simd_binary/n:26": 8, "for_each_flip/n:26": 2}
+    rates |= {"for_each_flip/n:20": 3, "scratch/n:20": 0.25}
+    context = described_family("job", dict.fromkeys((*LOOP, "scratch"), ""))
+    ratio = '{"top": "job/for_each_flip", "bottom": "job/scratch", "also_at_worst": false}'
+    families = context["gray_families"].replace('"ratios": []', f'"ratios": [{ratio}]')
+    run = run_of(*(timed(f"job/{k}", v) for k, v in rates.items()), gray_families=families)
+    text = worth.overall(contests([run])[0].rankings)
+    assert text.startswith("Gray order does not help.")
+    assert text.endswith("from nothing for each state, is worth 12.0x.")
 
 
 def test_snippets_are_those_of_the_choices_and_the_runner_up_without_repeats():
@@ -180,14 +194,14 @@ def test_every_sentence_agrees_with_its_table(names):
         assert bool(tie) == (len(first) > 1)
         assert job["choices"] == [f"job/{name}/n:30" for name in first]
 
-        leads = re.findall(r"([\d.]+)x as fast as (?:the next best, )?(?:the usual )?(\w+)", text)
+        leads = re.findall(r"([\d.]+)x as fast as (?:the [a-z ]+, )?(?:the usual )?(\w+)", text)
         assert [name for _, name in leads[:1]] == behind[:1]
         for ratio, name in leads:
             assert name in behind
             assert float(ratio) == pytest.approx(rates[first[0]] / rates[name], rel=0.015)
 
         width = rates[first[0]] / rates[first[-1]]
-        if wide := re.search(r"measured ([\d.]+)x the rate of the last", text):
+        if wide := re.search(rf"measured ([\d.]+)x the rate of {first[-1]}", text):
             assert float(wide[1]) == pytest.approx(width, rel=0.015)
         assert width > 1.09 if wide else width < 1.11
 

@@ -19,8 +19,8 @@ def said(*rows, **context):
 @pytest.mark.parametrize(
     ("rows", "context", "words"),
     [
-        (timed("walk/a/n:8", 1, WIDE), {}, "which are rough: Walk every state, n=8."),
-        (WINNER + timed("limit/store_l1", 1, WIDE), {}, "the ceiling varied: limit/store_l1."),
+        (timed("walk/a/n:8", 1, WIDE), {}, "wide gaps: Walk every state, n=8."),
+        (WINNER + timed("limit/store_l1", 1, WIDE), {}, "of them are rough: limit/store_l1."),
         (timed("walk/a/n:8", 1, (1, 0.97, 0.95, 0.94, 0.94), disturbed=0.8), {}, "hardly ever"),
         (WINNER + timed("walk/b/n:30", 1, (1, 1)), {}, "under 5 timings: walk/b/n:30."),
         (WINNER, {"gray_build_type": "Debug"}, "Debug"),

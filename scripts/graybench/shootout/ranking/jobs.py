@@ -37,7 +37,7 @@ class Control:
     @property
     def resolution(self) -> float:
         """The largest gap that noise may have put between the control and its twin."""
-        return max(self.over_twin.high - 1, 1 - self.over_twin.low)
+        return max(self.over_twin.high, 1 / self.over_twin.low) - 1
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,6 @@ def rank(run: Run, group: RankGroup) -> Ranking:
     best = winner or rows[0]
     first_place = min(numbers[: len(placed)], default=None)  # The control may be ahead of all.
     ceiling = run.ceilings.over(best.benchmark)
-    most = ceiling.rates(best.unit) if ceiling else None
 
     def standing(row: Row, rates: Rates, place: int | None) -> Standing:
         share = run.ceilings.share(row.benchmark)
@@ -181,5 +180,5 @@ def rank(run: Run, group: RankGroup) -> Ranking:
         [standing(row, row.rates, place_of.get(row)) for row in rows],
         control,
         ceiling.name if ceiling else "",
-        most.interval if most else None,
+        ceiling.in_terms_of(best.benchmark, best.unit) if ceiling else None,
     )

@@ -2,7 +2,7 @@
 
 import pytest
 from documents import document, row
-from shootouts import CONTEXT, STEADY, WALL, every_family, run_of, timed
+from shootouts import CONTEXT, STEADY, WALL, described_family, every_family, run_of, timed
 
 from graybench.report import wording
 from graybench.results.ceilings import Ceilings
@@ -72,7 +72,7 @@ def test_the_control_gives_the_resolution_and_is_no_contestant():
         (pytest.approx(1.25e9), 2),
     ]
     assert ranking.control.standing.place == 1
-    assert ranking.control.resolution == pytest.approx(1 - 0.98 / 1.01)
+    assert ranking.control.resolution == pytest.approx(1.01 / 0.98 - 1)
 
 
 def test_a_control_that_differs_from_its_twin_does_not_share_its_place():
@@ -120,6 +120,15 @@ def test_shares_are_of_the_right_ceiling():
             "emit-null": 48 / 64,
         }
     )
+
+
+def test_a_ceiling_is_shown_in_the_rows_own_unit():
+    """A decimal number has about ten bytes, where an item of the ceiling has four."""
+    numbers = [row("job/a/n:30", 1e9, items_per_second=2e9, bytes_per_second=20e9)]
+    family = described_family("job", {"a": ""}, unit="numbers", ceiling="limit/l1")
+    (ranking,) = contests([run_of(numbers, timed("limit/l1", 80), **family)])[0].rankings
+    assert ranking.ceiling.value == pytest.approx(8e9)
+    assert ranking.winners[0].share.value == pytest.approx(2 / 8)
 
 
 def test_ratios_pair_rows_of_one_size():
