@@ -1,6 +1,6 @@
 // The orders that race against those of gray/loop.hpp. gray/loop/driver.hpp says what an order is.
 //
-// So that they compete on equal terms, the loops are unrolled to 16 states, as for_each_flip is.
+// For equal terms, each order whose steps can overlap is unrolled to 16 states, like for_each_flip.
 #pragma once
 
 #include "gray/loop.hpp"
