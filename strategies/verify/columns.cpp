@@ -58,6 +58,10 @@ struct Chooser {
     if (!spelling.has_letters() && (subject.is_list() || !spelling.states_are_numbers())) return 0;
     int run = 0;
     while (place + run < table.width && holds_bits(table.column(place + run))) ++run;
+    const auto is_ticked = [&](const Record& row) {  // notes that are all "x" make no walk
+      return row.cell(place) == "x" && row.cell(place + 1) == "x";
+    };
+    if (!subject.is_list() && all_of(table.rows, is_ticked)) return 0;
     return spelling.n > 1 && run >= spelling.n ? run : 0;
   }
 
@@ -79,9 +83,22 @@ struct Chooser {
     return places;
   }
 
+  // Whether the header may be a title with a comma in it, and the notes bad entries: "101, NaN".
+  bool may_be_a_plain_list() const {
+    const bool has_index = any_of(all(), [this](std::size_t at) { return is_index(at); });
+    if (has_index || table.dialect.framed || table.dialect.padded) return false;
+    return any_of(table.rows, [this](const Record& row) {
+      const auto is_bad = [this](auto cell) {
+        return is_mistyped(cell) && !subject.is_value(cell);
+      };
+      const bool has_bad_entry = row.spaced && any_of(row.cells, is_bad);
+      return row.filled() > 1 && (has_bad_entry || table.rows[0].cells.size() == 1);
+    });
+  }
+
   // Whether the walk may be in another column, in another format: "binary" beside decimal "gray".
   bool has_rival(std::size_t place) const {
-    if (subject.is_list()) return !subject.spelling.has_letters();
+    if (subject.is_list()) return !subject.spelling.has_letters() || may_be_a_plain_list();
     if (bits_from(place) != 0 || subject.is_like_a_walk(table.column(place))) return false;
     const int n = subject.spelling.n;
     return any_of(all(), [&](std::size_t at) {
@@ -92,7 +109,7 @@ struct Chooser {
 
   std::size_t infer() const {
     const Places named = where([this](std::size_t at) { return names_a_state(table.name(at)); });
-    if (subject.is_list() && table.dialect.delimiter != ' ' && named.size() == 1) return named[0];
+    if (subject.is_list() && !table.dialect.padded && named.size() == 1) return named[0];
     const Places likely = candidates();
     if (likely.size() == 1 && !has_rival(likely[0])) return likely[0];
     const Places others = where([this](std::size_t at) { return !is_index(at); });
@@ -155,7 +172,8 @@ bool Column::is_comment(const Record& row, const Subject& subject) const {
   if (!row.is_marked()) return false;
   if (row.cells.size() < std::max<std::size_t>(place + span, 2)) return true;
   const bool has_state = subject.is_data(row.cells[place].substr(place == 0 ? 1 : 0));
-  if (!has_state && (place == 0 || row.spaced)) return true;
+  const bool is_short = row.cells.size() < width_ && trim(row.text).starts_with("# ");
+  if (!has_state && (place == 0 || row.spaced || is_short)) return true;
   if (row.spaced && row.width() > width_) return true;  // a sentence with commas
   const bool may_be_text = begins_with_text_ && place != 0;
   if (!subject.is_list()) return !may_be_text;
@@ -196,7 +214,7 @@ std::string_view Column::doubt_about(const Record& row) const {
     return "may be a row of totals, and not a state; remove it, or make it like the others";
   }
   // Where spaces part the cells, an empty cell or a cell of two words shifts all those after it.
-  const bool may_be_shifted = dialect.delimiter == ' ' && row.cells.size() != width_ &&
+  const bool may_be_shifted = dialect.padded && row.cells.size() != width_ &&
                               (place != 0 || row.text.starts_with(' ')) && shape_of(row) != shape_;
   return may_be_shifted ? "does not line up with the other rows; put commas between the cells" : "";
 }

@@ -87,7 +87,7 @@ std::size_t end_of_label(std::string_view row, bool is_last, const Subject& subj
 
 // Below the name of a lone column, a word is a bad entry and not a second title.
 bool is_under_a_name(std::string_view above, std::string_view row, const Subject& subject) {
-  if (words_in(above).size() > 1 || holds(row, ":([{`")) return false;
+  if (words_in(above).size() > 1 || holds(row, ":=([{`")) return false;
   if (subject.is_list() && names_a_state(above)) return true;
   return is_heading(above) && words_in(row).size() == 1 && !is_heading(row);
 }
@@ -103,7 +103,12 @@ FreeText::FreeText(std::string_view text, bool ended, const Subject& subject)
     const bool is_last = subject.values_among(entries_in(std::span(rows).subspan(first + 1))) == 0;
     label = end_of_label(row, is_last, subject);
     label_is_doubtful = !is_last && label != none && row.ends_with(']') && row.find('[') == label;
-    const bool is_entry = first != 0 && is_under_a_name(rows[first - 1].text, row, subject);
+    const std::string_view next = first + 1 < rows.size() ? rows[first + 1].text : "";
+    const Words below = words_in(next);
+    const bool table_follows = !subject.is_list() && subject.values_among(below) < below.size() &&
+                               (below.size() > 1 || is_heading(next));
+    const bool is_entry =
+        first != 0 && !table_follows && is_under_a_name(rows[first - 1].text, row, subject);
     const bool is_title = may_be_title(row) && !is_entry && row.size() < longest_word;
     if (label != none || !is_title || first == most_titles) break;
   }

@@ -9,7 +9,7 @@ namespace {
 // Whether delimiters make this a table, even if its cells would also read as a list of states.
 bool is_delimited(const Table& table, const Subject& subject) {
   const std::vector<Record>& rows = table.rows;
-  if (table.dialect.delimiter == ' ' || rows.empty()) return false;
+  if (table.dialect.padded || rows.empty()) return false;
   // With a header it is one, unless the rows look like a list that was wrapped: states alone, as
   // many in each line. The "header" may then be a title with commas in it.
   const auto is_wrapped = [&](const Record& row) {
@@ -45,7 +45,7 @@ bool is_table(const Table& table, const FreeText& text, const Subject& subject) 
   const bool indexed = table.rows.size() > 1 && counts_up(table.column(0));
   if (subject.is_list()) {
     // A header in a comment, as NumPy writes it, counts if it names an index: "# n,state".
-    const bool names_index = table.name(0).empty() || names_an_index(table.name(0));
+    const bool names_index = table.name(0).empty() || any_of(table.names, names_an_index);
     if (!table.names.empty() && names_index && Column::is_clear(table, subject)) return true;
     return subject.spelling.has_letters() && !mostly_states && (indexed || holds_bits(entries));
   }
@@ -59,7 +59,8 @@ bool is_table(const Table& table, const FreeText& text, const Subject& subject) 
 // walk fails its check, but a list has no check that could notice the extra entries.
 void require_plain_list(const FreeText& text, const Subject& subject) {
   const Line& title = text.last_title;
-  const bool runs_on = title.text.ends_with(',') && holds(trim(title.text), ",:=");
+  const bool runs_on =
+      title.text.ends_with(',') && holds(trim(title.text), ",:=") && title.text != "sep=,";
   if (runs_on || is_mistyped(trim(title.text.substr(title.text.find_last_of(":=") + 1)))) {
     refuse(title, "may begin the list with an entry that is no state; start a title with #");
   }

@@ -205,6 +205,9 @@ void StateReader::refuse_word(std::string_view word, Spelling spelling) const {
   }
   const bool has_hint = complaint.find("; ") != std::string::npos;
   const bool may_be_remark = !has_hint && !head_.column && !is_number(word);
+  if (head_.column && value_line_ == 0) {
+    throw BadText(line_, "{}; if the line is a title, start it with #", complaint);
+  }
   throw BadText(line_, "{}{}", complaint,
                 may_be_remark ? "; if it is a remark, start it with #" : "");
 }

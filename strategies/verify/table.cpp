@@ -11,8 +11,8 @@ using Records = std::span<const Record>;
 constexpr std::size_t chosen = none;
 
 // Where the quoted part of the cell at `begin` ends: `begin` if it has none, `none` if never.
-std::size_t end_of_quotes(std::string_view text, std::size_t begin) {
-  std::size_t at = text.find_first_not_of(" [({", begin);
+std::size_t end_of_quotes(std::string_view text, std::size_t begin, char delimiter) {
+  std::size_t at = text.find_first_not_of(delimiter == ' ' ? "[({" : " [({", begin);
   if (at == none || text[at] != '"') return begin;
   while (at < text.size() && text[at] == '"') {  // a doubled quote closes, and opens again
     at = text.find('"', at + 1);
@@ -54,20 +54,55 @@ std::size_t score_of(const Record& row, char delimiter, const Subject& subject) 
   return row.filled() > 1 ? 6 : 4;
 }
 
+// How many states the rows have in one column. It is 0 unless all rows are equally wide, and that
+// column is the only one of its kind and fits the user's choice.
+std::size_t states_in_a_grid(Records rows, Dialect dialect, const Subject& subject) {
+  const auto is_uneven = [&](auto& row) { return row.cells.size() != rows[0].cells.size(); };
+  if (rows.empty() || rows[0].cells.size() < 2 || any_of(rows, is_uneven)) return 0;
+  std::size_t states = 0;
+  for (std::size_t at = 0; at < std::min(rows[0].cells.size(), longest_word); ++at) {
+    Words column;
+    for (const Record& row : rows) {
+      const std::string_view cell = row.cells[at];
+      if (!subject.is_data(cell) || row.is_remark()) continue;
+      const std::string_view after =
+          row.text.substr(cell.data() + cell.size() - row.text.data(), 1);
+      if (dialect.delimiter == ' ' && holds(after, "\t;|,")) return 0;  // that is the delimiter
+      column.push_back(cell);
+    }
+    const std::size_t values = subject.values_among(column);
+    if (2 * values <= rows.size() || nearly_counts_up(column)) continue;
+    const std::string choice = subject.column.value_or("");
+    if (states != 0 || (is_number(choice) && choice != std::to_string(at + 1))) return 0;
+    states = values;
+  }
+  return states;
+}
+
 Dialect dialect_of(Line text, bool ended, const Subject& subject) {
   Dialect best;
   std::size_t best_score = 0;
   for (const char delimiter : {'\t', ';', '|', ',', ' '}) {
     std::size_t score = 0;
     bool framed = delimiter == '|';
-    for (const Record& row : split(text, ended, {delimiter})) {
+    for (const Record& row : split(text, ended, {delimiter, delimiter == ' '})) {
       if (row.cells.size() < 2 || row.is_remark()) continue;
-      framed = framed && row.cells[0].empty() && (row.spaced || row.cells.back().empty());
+      const bool has_frame = row.cells[0].empty() && (row.spaced || row.cells.back().empty());
+      framed = framed && (has_frame || row.cells[0] == "#");
       score += score_of(row, delimiter, subject);
     }
     if (delimiter == ' ') score /= 2;  // spaces also stand in titles, and after commas
-    if (score > best_score) best = {delimiter, framed};
+    if (score > best_score) best = {delimiter, delimiter == ' ', framed};
     best_score = std::max(score, best_score);
+  }
+  if (subject.is_list()) return best;
+  // In RFC 4180 every space or '|' ends a cell, and none is padding or a frame. That reading is
+  // taken if it lines up more states, or as many in a table that has quotes or brackets.
+  const std::size_t states = states_in_a_grid(split(text, ended, best), best, subject);
+  const bool wins_a_tie = best.padded && holds(text.text, "\"(");
+  for (const Dialect plain : {Dialect{best.framed ? '|' : ' '}, Dialect{' '}}) {
+    const std::size_t found = states_in_a_grid(split(text, ended, plain), plain, subject);
+    if (found > states || (found != 0 && found == states && wins_a_tie)) return plain;
   }
   return best;
 }
@@ -93,31 +128,105 @@ bool is_by_pandas(const Record& header, const Record& row, const Subject& subjec
   return !subject.is_list() && has_index && header.cell(1) == "0";
 }
 
+// Whether the two rows are numbered in turn: "7" and "8", or "rom[0]" and "rom[1]".
+bool are_numbered_in_turn(const Record& row, const Record& next, std::size_t place) {
+  const std::string_view cell = row.cell(place);
+  const std::size_t begin = cell.find_first_of(digits);
+  if (begin == none) return false;
+  const std::size_t end = std::min(cell.find_first_not_of(digits, begin), cell.size());
+  const std::optional<State> count = count_in(cell.substr(begin, end - begin));
+  return count && next.cell(place) ==
+                      fmt::format("{}{}{}", cell.substr(0, begin), *count + 1, cell.substr(end));
+}
+
+// Whether the first record is a setting above the table, such as "Rows,4096", and not a bad row.
+// It begins with a word, and it differs from the rows in more than its lack of a state.
+bool is_setting(Records records, const Subject& subject) {
+  const Record& row = records[0];
+  if (records.size() < 2 || any_of(row.cells, is_mistyped)) return false;
+  const bool has_state = subject.values_among(row.cells) != 0 || any_of(row.cells, is_bit);
+  if (row.text.starts_with("# ") && !has_state) return true;  // as the user is told to write one
+  if (!is_prose(row.cell(0))) return false;
+  while (records.size() > 2 && records[1].is_marked() &&
+         usual_names(records[1].cells, subject) == 0) {
+    records = records.subspan(1);  // a comment
+  }
+  const Record& next = records[1];
+  const bool is_alike = next.cells.size() == row.cells.size() && next.spaced == row.spaced;
+  const bool next_is_text = !has_entry(next, subject) && subject.data_among(next.cells) == 0;
+  if (has_state) return !subject.is_list() && next_is_text && !is_alike && !next.is_marked();
+  if (next_is_text || next.filled() == 1) return true;
+  for (std::size_t at = 0; records.size() > 2 && at < std::min(next.cells.size(), longest_word);
+       ++at) {
+    const bool is_the_state =
+        subject.is_value(next.cells[at]) && subject.data_among(next.cells) < 2;
+    if (is_the_state || !are_numbered_in_turn(next, records[2], at)) continue;
+    // No check would notice that a list has lost a row, so there only a plain index counts.
+    if (!subject.is_list() || is_number(next.cells[at]))
+      return !are_numbered_in_turn(row, next, at);
+  }
+  return !subject.is_list() && (!is_alike || is_setting(records.subspan(1), subject));
+}
+
+// Whether the next record has a state, and goes on from this one's number: "S0,HOME" above "S1,01".
+bool begins_the_numbering(const Record& row, const Record& next, const Subject& subject) {
+  if (subject.values_among(next.cells) == 0) return false;
+  for (std::size_t at = 0; at < std::min(row.cells.size(), longest_word); ++at) {
+    if (are_numbered_in_turn(row, next, at)) return true;
+  }
+  return false;
+}
+
 // Whether the first record is a row, and not a title or a header. A row has data, even mistyped, in
 // a column where half of the records have data, and no header follows it closely.
-bool is_first_row(Records records, const Subject& subject) {
+// `is_under_header` says that the line above it names an index or the states.
+bool is_first_row(Records records, bool is_under_header, const Subject& subject) {
   records = records.first(std::min(records.size(), sampled_rows));
   const Record& row = records.front();
   const Records near = records.first(std::min<std::size_t>(records.size(), 4));
   if (row.is_remark() || is_by_pandas(row, near.back(), subject)) return false;
-  // A title often has blanks after its commas, or an empty line below it.
-  const bool may_be_title = row.spaced || near.back().number - row.number >= near.size();
-  for (const Record& other : near) {
-    const bool has_names =
-        (may_be_title && other.filled() > 1) || usual_names(other.cells, subject) != 0;
-    if (has_names && !other.is_marked() && !has_entry(other, subject)) return false;
-  }
+  if (!is_under_header && is_setting(records, subject)) return false;
   const auto half = (std::ssize(records) - count_if(records, &Record::is_remark) + 1) / 2;
   const auto is_as_wide = [&row](auto& other) { return other.cells.size() == row.cells.size(); };
   const bool lines_up = count_if(records, is_as_wide) >= half;
+  if (lines_up && near.size() > 1 && begins_the_numbering(row, near[1], subject)) return true;
+  // A title often has blanks after its commas, or an empty line below it.
+  const bool has_gap = near.back().number - row.number >= near.size();
+  const bool may_be_title = (row.spaced && !is_under_header) || has_gap;
+  const auto is_header = [&](const Record& other) {
+    const bool has_names =
+        (may_be_title && other.filled() > 1) || usual_names(other.cells, subject) != 0;
+    return has_names && !other.is_marked() && !has_entry(other, subject);
+  };
+  if (any_of(near, is_header)) return false;
+  // Above a walk, "Wheel 12" is a title. Above a list it is refused, since it may be a bad row.
+  const bool may_name_a_walk = !subject.is_list() && subject.data_among(row.cells) < 2;
   for (std::size_t at = 0; at < std::min(row.cells.size(), longest_word); ++at) {
     const auto has_data = [&](auto& other) { return subject.is_data(other.cell(at)); };
     const bool is_data_column = count_if(records, has_data) >= half;
     if (is_data_column && (has_data(row) || is_mistyped(row.cells[at]))) return true;
-    // Above a walk, "Wheel 12" is a title. Above a list it is refused, since it may be a bad row.
-    if (may_be_title && (!lines_up || (is_data_column && !subject.is_list()))) return false;
+    if (may_be_title && (!lines_up || (is_data_column && may_name_a_walk))) return false;
   }
   return false;
+}
+
+// The place of the first row among the records, or their number if none is a row.
+std::size_t first_row_in(Records records, const Subject& subject) {
+  bool is_under_header = false;
+  for (std::size_t at = 0; at < records.size(); ++at) {
+    if (is_first_row(records.subspan(at), is_under_header, subject)) return at;
+    const Words& cells = records[at].cells;
+    is_under_header = cells.size() > 1 && !has_entry(records[at], subject) &&
+                      (any_of(cells, names_an_index) || any_of(cells, names_a_state));
+  }
+  return records.size();
+}
+
+// Whether an array opens in the row's first cell: "[0", "t[] = {0" or, in JSON, "t": [0.
+bool opens_an_array(const Record& row) {
+  const std::string_view cell = row.cell(0);
+  const std::size_t bracket = open_bracket_in(cell);
+  return row.text.starts_with('[') || (bracket != none && holds(cell.substr(0, bracket), "=\""));
 }
 
 // The names that the record gives the columns of the rows, or none if it is no header.
@@ -125,7 +234,7 @@ Words names_in(const Record& record, Records rows, Dialect dialect, const Subjec
   std::string_view text = record.text;
   while (record.is_marked() && holds(text.substr(0, 1), " #/")) text.remove_prefix(1);
   const Record header({record.number, text}, dialect);
-  const bool by_spaces = dialect.delimiter == ' ';
+  const bool by_spaces = dialect.padded;
   Words names = header.cells;
   if (by_spaces && usual_names(names, subject) != chosen &&
       holds(subject.column.value_or(""), " ")) {
@@ -140,10 +249,10 @@ Words names_in(const Record& record, Records rows, Dialect dialect, const Subjec
   if (usual_names(names, subject) == chosen || is_by_pandas(header, rows[0], subject)) {
     return !by_spaces || (fits && any_of(rows, is_full)) ? names : Words();
   }
-  const bool is_source_code = open_bracket_in(text) != none || rows[0].text.starts_with('[');
+  const bool is_source_code = open_bracket_in(text) != none || opens_an_array(rows[0]);
   if (header.width() < 2 || has_entry(header, subject) || is_source_code) return {};
   if (by_spaces) {  // two words above two states are more often a title than a header
-    const bool is_title = holds(text, ":>$") || known_parts(text, " list states ") != 0;
+    const bool is_title = holds(text, ":>$,") || known_parts(text, " list states ") != 0;
     fits = is_full(rows[0]) && (has_index || !is_title);
   } else if (all_of(rows, [](const Record& row) { return row.filled() < 2; })) {
     // One state a line may as well follow a title with a comma in it.
@@ -157,7 +266,7 @@ Words names_in(const Record& record, Records rows, Dialect dialect, const Subjec
 
 Record::Record(Line rest, Dialect dialect)
     : Line{rest.number, rest.text.substr(0, longest_row + 1)}, next(rest) {
-  const bool by_spaces = dialect.delimiter == ' ';
+  const bool by_spaces = dialect.padded;
   const std::string ends{dialect.delimiter, '\r', '\n'};
   cells.reserve(8);
   std::size_t begin = 0;
@@ -168,7 +277,7 @@ Record::Record(Line rest, Dialect dialect)
   }
   for (bool more = true; more; begin = end + 1) {
     if (by_spaces) begin = std::min(text.find_first_not_of(' ', begin), text.size());
-    const std::size_t closed = end_of_quotes(text, begin);
+    const std::size_t closed = end_of_quotes(text, begin, dialect.delimiter);
     const std::size_t unquoted = closed == none ? begin : closed;
     end = std::min(text.find_first_of(ends, unquoted), text.size());
     more = text.substr(end).starts_with(dialect.delimiter);
@@ -210,8 +319,7 @@ Table::Table(Line text, bool ended, const Subject& subject)
     : dialect(dialect_of(text, ended, subject)) {
   const std::vector<Record> split_text = split(text, ended, dialect);
   const Records records = split_text;
-  std::size_t first = 0;
-  while (first < records.size() && !is_first_row(records.subspan(first), subject)) ++first;
+  std::size_t first = first_row_in(records, subject);
   if (first == records.size()) return;
   const Records data = records.subspan(first);
   line = data[0].number;
@@ -220,17 +328,20 @@ Table::Table(Line text, bool ended, const Subject& subject)
   // The header is the line with the column that the user chose, or else the nearest line above the
   // rows. But if the line above that one is as good a header, the nearer one is a bad row,
   // unless rows have several numbers, of which a bad row would have kept some.
-  const bool may_hide_a_row = dialect.delimiter != ' ' && subject.data_among(data[0].cells) == 1;
+  const bool may_hide_a_row = !dialect.padded && subject.data_among(data[0].cells) == 1;
   for (std::size_t at = first, passed = 0; at-- > 0 && usual_names(names, subject) != chosen;) {
     const Record& record = records[at];
     const bool adjoins = record.next.number == line;
-    if (record.is_marked() && !(adjoins && names.empty())) continue;
-    const bool is_nearest = record.is_marked() || passed++ == 0;
+    if (record.is_marked() && !adjoins) continue;
     const Words found = names_in(record, data, dialect, subject);
     const std::size_t weight = usual_names(found, subject);
-    const bool is_alike = found.size() == names.size() && record.spaced == records[at + 1].spaced;
+    const std::size_t to_beat = usual_names(names, subject);
+    const bool is_nearest = record.is_marked() ? names.empty() : passed++ == 0 && weight >= to_beat;
+    const bool is_alike =
+        found.size() == names.size() && found != names && record.spaced == records[at + 1].spaced;
+    const bool must_be_more_usual = record.spaced || record.is_marked();
     const bool is_better = adjoins && is_alike && may_hide_a_row &&
-                           weight >= usual_names(names, subject) + (record.spaced ? 1 : 0);
+                           weight >= to_beat + std::size_t{must_be_more_usual};
     if (found.empty() || !(is_nearest || is_better || weight == chosen)) continue;
     names = found;
     line = record.number;
@@ -243,7 +354,7 @@ Table::Table(Line text, bool ended, const Subject& subject)
 
   rows.assign(records.begin() + static_cast<std::ptrdiff_t>(first), records.end());
   const std::size_t unmarked = rows.size() - count_if(rows, &Record::is_marked);
-  begins_with_text = dialect.delimiter != ' ' && !is_most(subject.data_among(column(0)), unmarked);
+  begins_with_text = !dialect.padded && !is_most(subject.data_among(column(0)), unmarked);
   std::erase_if(rows, [&](const Record& row) {
     return row.is_remark() || (row.is_marked() && !(begins_with_text && row.cells.size() == width));
   });

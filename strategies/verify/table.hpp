@@ -8,8 +8,9 @@ namespace gray {
 inline constexpr std::size_t longest_row = 65536;
 
 struct Dialect {
-  char delimiter = ',';  ///< A space stands for any run of spaces.
-  bool framed = false;   ///< Whether rows begin with a '|' that ends no cell, as in Markdown.
+  char delimiter = ',';
+  bool padded = false;  ///< Whether any run of spaces is one delimiter, so that no cell is empty.
+  bool framed = false;  ///< Whether rows begin with a '|' that ends no cell, as in Markdown.
 };
 
 /// One row, without its line end. A quoted cell may hold delimiters, quotes and line breaks.

@@ -50,7 +50,7 @@ def write_table(walk, seed):
     text = io.StringIO()
     writer = csv.writer(
         text,
-        delimiter=choices.choice(",;\t|"),
+        delimiter=choices.choice(",;\t| "),
         quoting=choices.choice([csv.QUOTE_MINIMAL, csv.QUOTE_ALL, csv.QUOTE_NONNUMERIC]),
         lineterminator="\r\n",
     )
@@ -82,7 +82,7 @@ def check_table(verify, seed):
 
 
 def test_whatever_the_csv_module_writes_is_valid_until_an_error_is_planted(verify):
-    for seed in range(200):
+    for seed in range(300):
         check_table(verify, seed)
 
 
@@ -107,6 +107,28 @@ def test_a_named_column_is_read(verify, text, column):
 
 
 @pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("|00|\n|01|\n|11|\n|10|\n", 1),
+        ("|00|\n|01|\n|11|\n|10|\n", 2),
+        ("||0|00|\n||1|01|\n||2|11|\n||3|10|\n", 4),
+        ("# | n | code |\n| 0 | 00 |\n| 1 | 01 |\n| 2 | 11 |\n| 3 | 10 |\n", 2),
+        (" 00 0\n 01 1\n 11 2\n 10 3\n", 1),
+        (" 00 0\n 01 1\n 11 2\n 10 3\n", 2),
+        ('why state\n# 00\n 01\n, 11\n"a b" 10\n', 2),
+    ],
+)
+def test_a_space_or_a_bar_may_end_an_empty_cell(verify, text, column):
+    result = verify(text, "--cyclic", "--column", column)
+    assert result.returncode == 0, result.stderr
+    assert verify(text.replace("11", "00"), "--cyclic", "--column", column).returncode == 1
+
+
+def test_notes_that_are_all_x_are_no_bits(verify):
+    assert verify("00,x,x\n01,x,x\n11,x,x\n10,x,x\n", "--cyclic").returncode == 0
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         ("state,spare\n00,\n01,11\n10,\n", "line 4: 01 to 10"),
@@ -128,12 +150,24 @@ def test_the_cells_of_a_table_are_not_strung_into_a_walk(verify, text, cause):
         ("0O,home\n01,a\n11,b\n10,c\n00,d\n", 1, "0O"),
         ("0,HOME\n1,01\n2,11\n3,10\n4,00\n", 1, "HOME"),
         ("HOME,0\n01,1\n11,2\n10,3\n00,4\n", 1, "HOME"),
+        ("state id why\nHOME 1 a\n01 2 b\n11 3 c\n10 4 d\n00 5 e\n", 2, "HOME"),
+        ("# gray,note\nHOME,home\n01,a\n11,b\n10,c\n00,d\n", 2, "HOME"),
+        ("rom[0] = HOME;\nrom[1] = 01;\nrom[2] = 11;\nrom[3] = 10;\nrom[4] = 00;\n", 1, "HOME"),
+        ("HOME 0 7\n0 1 5\n1 1 9\n1 0 7\n0 0 5\n", 1, "HOME"),
+        ("S0,HOME\nS1,01\nS2,11\nS3,10\nS4,00\n", 1, "HOME"),
+        ("home,4096\na,01\nb,11\nc,10\nd,00\n", 1, "4096"),
         ("state\nHOME\n01\n11\n10\n00\n", 2, "HOME"),
         ("track = [HOME,\n  01, 11, 10, 00]\n", 1, "HOME"),
     ],
 )
 def test_a_bad_first_row_is_neither_a_header_nor_a_title(verify, text, line, entry):
     assert_refused(verify(text, "--cyclic", "--start", "any"), f"line {line}:", f"'{entry}'")
+
+
+def test_a_setting_that_fits_the_table_is_refused_with_the_remedy(verify):
+    text = "Rows,4096\na,00\nb,01\nc,11\nd,10\n"
+    assert_refused(verify(text, "--cyclic"), "line 1:", "title, start it with #")
+    assert verify("# " + text, "--cyclic").returncode == 0
 
 
 @pytest.mark.parametrize("start", ["00", "any"])

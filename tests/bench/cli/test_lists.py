@@ -60,6 +60,11 @@ def test_a_table_gives_its_column_of_states_and_says_so(solve, text):
     [
         "index,state\n1,XOO\n2,101\n",
         "1,100\n2,101\n",
+        "# worn, bent\n1, XOO\n2, XOX\n",
+        "# code,n\n100,1\n101,2\n",
+        "Rows,4096\n1,100\n2,101\n",
+        "Rows,4096\n# n,code\n1,100\n2,101\n",
+        "code,why\n100,NaN\n101,worn\n",
         "position,code,why\n7,100,worn\n3,101,bent\n",
         "g2,g1,g0\n1,0,0\n1,0,1\n",
         "1 0 0\n1 0 1\n",
@@ -100,6 +105,8 @@ def test_a_table_longer_than_any_buffer(gray, tmp_path):
         "Keep away:\n4 5\n6 7\n",
         "Worn out, says Ann\n4\n5\n6\n7\n",
         "blocked = [4, 5,\n  6, 7]\n",
+        "sep=,\n4,5,6,7\n",
+        "Wheel B, as measured\n4 -> 5 -> 6 -> 7\n",
         "array([4, 5, 6, 7])",
         "> blocked(3)\n[1] 4 5\n[3] 6 7\n",
         "In [1]: worn(2)\nOut[1]: array([4, 5, 6, 7], dtype=uint8)\n",
@@ -192,6 +199,11 @@ def test_a_bad_first_entry_is_no_part_of_a_title(solve, text):
     assert_refused(solve(text), "HOME")
 
 
+@pytest.mark.parametrize("rows", ["101, NaN", "NaN, 101", "100\n101, NaN", "100\n101,HOME"])
+def test_a_title_with_a_comma_does_not_turn_a_bad_entry_into_a_note(solve, rows):
+    assert_refused(solve(f"Worn out, says Ann\n{rows}\n", form="bits"), "line 1:", "with #")
+
+
 def test_a_missing_value_is_no_part_of_a_title(solve):
     assert_refused(solve("Avoid: NaN\n6\n"), "line 1:", "NaN")
 
@@ -200,6 +212,9 @@ def test_a_missing_value_is_no_part_of_a_title(solve):
     ("text", "line", "cause"),
     [
         ("#1,5\n2,6\n3,7\n", 1, "a row or a comment"),
+        ("hot,99\nwarm,4\ncool,5\ncold,6\n", 1, "'99'"),
+        ("hot,99\n# checked, twice\ncold,6\n", 1, "'99'"),
+        ("# why,code\nhot,HOME\ncold,6\n", 2, "'HOME'"),
         ("17,HOME\n40,6\n41,7\n", 1, "'HOME'"),
         ("why,code\nhot,HOME\ncold,6\n", 2, "'HOME'"),
         ("n code cost\n1 4 3\n  5 7\n", 3, "does not line up"),

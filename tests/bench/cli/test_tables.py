@@ -216,6 +216,38 @@ def test_a_walk_stays_a_walk_whatever_its_title_looks_like(verify, title):
     assert verify(title + "\n0,1\n3,2\n6,7\n5,4\n", "--format dec").returncode == 0
 
 
+@pytest.mark.parametrize(
+    ("head", "row"),
+    [
+        ("Rows,4096\n", "{j},{b}"),
+        ("Rows,4096\n", "{b},{i}"),
+        ("Rows,4096\n", "S{i},{b}"),
+        ("Rows: 4096\n", "{i}: {b}"),
+        ("N = 3\n", "Step {i}: {b}"),
+        ("Rows, 4096\n", "worn,{b}"),
+        ("Rows;4096\n", "worn;{b};as built"),
+        ("Rows,4096\nTracks,12\n", "{i},{b}"),
+        ("Rows,4096\ng2,g1,g0,why\n", "{0},{1},{2},worn"),
+        ("Rows,4096\n# why,code\n", "worn,{b}"),
+        ("Title,Encoder,B\n# why,id,state\n", "worn,{i},{b}"),
+        ("n,code\nn,code\n", "worn,{b}"),
+        ("blocked\nSequence\nvalue\n", "{b}"),
+        ("blocked\nn=3\n", "{b}"),
+        ("blocked\nSequence\nstep,code\n", "{i},{b}"),
+        ("why;code;who\n# a;b\n", "worn;{b};Ann"),
+    ],
+)
+def test_a_setting_above_the_table_is_no_row(verify, head, row):
+    result = verify(rows(row, head)(GRAY, 3)[0])
+    assert result.returncode == 0, result.stderr
+    assert verify(rows(row, head)([0, 1, 3, 2, 7, 6, 5, 4], 3)[0]).returncode == 1
+
+
+@pytest.mark.parametrize(("start", "end"), [("int t[] = {", "};"), ('{"walk": [', "]}")])
+def test_a_title_with_a_comma_is_no_header_of_an_array(verify, start, end):
+    assert verify(f"from,to\n{start}0,1,\n3,2,\n6,7,\n5,4{end}", "--format dec").returncode == 0
+
+
 def test_a_quote_that_its_line_does_not_close_hides_no_comment(verify):
     assert verify('"0 # the start\n1 3 2 6 7 5 4"\n', "--format dec").returncode == 0
 
