@@ -19,7 +19,7 @@ bool is_delimited(const Table& table, const Subject& subject) {
   };
   if (table.has_header()) return !all_of(rows, is_wrapped);
 
-  // Without a header, it takes rows of one width, and a column with more notes than numbers.
+  // Without a header, it takes rows of one width, and a column that cannot hold states.
   const auto is_full = [&](const Record& row) { return row.cells.size() == table.width; };
   if (rows.size() < 2 || !is_most(count_if(rows, is_full), rows.size())) return false;
   for (std::size_t at = 0; at < table.width; ++at) {
@@ -29,7 +29,9 @@ bool is_delimited(const Table& table, const Subject& subject) {
       return at < row.width() && has_text && !is_label;
     };
     const auto has_data = [&](const Record& row) { return subject.is_data(row.cell(at)); };
-    if (count_if(rows, has_note) > count_if(rows, has_data)) return table.width > 1;
+    const bool is_index =
+        subject.spelling.has_letters() && rows.size() > 2 && counts_up(table.column(at));
+    if (is_index || count_if(rows, has_note) > count_if(rows, has_data)) return table.width > 1;
   }
   return false;
 }

@@ -139,6 +139,17 @@ bool are_numbered_in_turn(const Record& row, const Record& next, std::size_t pla
                       fmt::format("{}{}{}", cell.substr(0, begin), *count + 1, cell.substr(end));
 }
 
+// The place of the cell that numbers these two rows, or `none`.
+std::size_t numbered_place(const Record& row, const Record& next, const Subject& subject) {
+  for (std::size_t at = 0; at < std::min(row.cells.size(), longest_word); ++at) {
+    const bool is_the_state = subject.is_value(row.cells[at]) && subject.data_among(row.cells) < 2;
+    // No check would notice that a list has lost a row, so there only a plain index counts.
+    const bool may_number = !subject.is_list() || is_number(row.cells[at]);
+    if (may_number && !is_the_state && are_numbered_in_turn(row, next, at)) return at;
+  }
+  return none;
+}
+
 // Whether the first record is a setting above the table, such as "Rows,4096", and not a bad row.
 // It begins with a word, and it differs from the rows in more than its lack of a state.
 bool is_setting(Records records, const Subject& subject) {
@@ -154,17 +165,15 @@ bool is_setting(Records records, const Subject& subject) {
   const Record& next = records[1];
   const bool is_alike = next.cells.size() == row.cells.size() && next.spaced == row.spaced;
   const bool next_is_text = !has_entry(next, subject) && subject.data_among(next.cells) == 0;
-  if (has_state) return !subject.is_list() && next_is_text && !is_alike && !next.is_marked();
-  if (next_is_text || next.filled() == 1) return true;
-  for (std::size_t at = 0; records.size() > 2 && at < std::min(next.cells.size(), longest_word);
-       ++at) {
-    const bool is_the_state =
-        subject.is_value(next.cells[at]) && subject.data_among(next.cells) < 2;
-    if (is_the_state || !are_numbered_in_turn(next, records[2], at)) continue;
-    // No check would notice that a list has lost a row, so there only a plain index counts.
-    if (!subject.is_list() || is_number(next.cells[at]))
-      return !are_numbered_in_turn(row, next, at);
+  if (has_state) {  // "Wheel 12" is a title only if another title parts it from the rows
+    if (subject.is_list() || next.is_marked()) return false;
+    return next_is_text
+               ? !is_alike
+               : subject.values_among(next.cells) == 0 && is_setting(records.subspan(1), subject);
   }
+  if (next_is_text || next.filled() == 1) return true;
+  const std::size_t at = records.size() > 2 ? numbered_place(next, records[2], subject) : none;
+  if (at != none) return !are_numbered_in_turn(row, next, at);
   return !subject.is_list() && (!is_alike || is_setting(records.subspan(1), subject));
 }
 
@@ -328,7 +337,8 @@ Table::Table(Line text, bool ended, const Subject& subject)
   // The header is the line with the column that the user chose, or else the nearest line above the
   // rows. But if the line above that one is as good a header, the nearer one is a bad row,
   // unless rows have several numbers, of which a bad row would have kept some.
-  const bool may_hide_a_row = !dialect.padded && subject.data_among(data[0].cells) == 1;
+  const bool may_hide_a_row =
+      (!dialect.padded || subject.is_list()) && subject.data_among(data[0].cells) == 1;
   for (std::size_t at = first, passed = 0; at-- > 0 && usual_names(names, subject) != chosen;) {
     const Record& record = records[at];
     const bool adjoins = record.next.number == line;
@@ -340,7 +350,7 @@ Table::Table(Line text, bool ended, const Subject& subject)
     const bool is_alike =
         found.size() == names.size() && found != names && record.spaced == records[at + 1].spaced;
     const bool must_be_more_usual = record.spaced || record.is_marked();
-    const bool is_better = adjoins && is_alike && may_hide_a_row &&
+    const bool is_better = (adjoins || dialect.framed) && is_alike && may_hide_a_row &&
                            weight >= to_beat + std::size_t{must_be_more_usual};
     if (found.empty() || !(is_nearest || is_better || weight == chosen)) continue;
     names = found;

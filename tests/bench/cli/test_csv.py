@@ -124,6 +124,10 @@ def test_a_space_or_a_bar_may_end_an_empty_cell(verify, text, column):
     assert verify(text.replace("11", "00"), "--cyclic", "--column", column).returncode == 1
 
 
+def test_an_index_shows_a_table_whose_notes_are_only_marks(verify):
+    assert verify("00|#|0\n01|;|1\n11|#|2\n10|#|3\n", "--cyclic").returncode == 0
+
+
 def test_notes_that_are_all_x_are_no_bits(verify):
     assert verify("00,x,x\n01,x,x\n11,x,x\n10,x,x\n", "--cyclic").returncode == 0
 

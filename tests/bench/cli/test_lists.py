@@ -215,6 +215,8 @@ def test_a_missing_value_is_no_part_of_a_title(solve):
         ("hot,99\nwarm,4\ncool,5\ncold,6\n", 1, "'99'"),
         ("hot,99\n# checked, twice\ncold,6\n", 1, "'99'"),
         ("# why,code\nhot,HOME\ncold,6\n", 2, "'HOME'"),
+        ("why code\nhot HOME\ncold 6\n", 2, "'HOME'"),
+        ("| why | code |\n|---|---|\n| hot | HOME |\n| cold | 6 |\n", 3, "'HOME'"),
         ("17,HOME\n40,6\n41,7\n", 1, "'HOME'"),
         ("why,code\nhot,HOME\ncold,6\n", 2, "'HOME'"),
         ("n code cost\n1 4 3\n  5 7\n", 3, "does not line up"),

@@ -223,6 +223,7 @@ def test_a_walk_stays_a_walk_whatever_its_title_looks_like(verify, title):
         ("Rows,4096\n", "{b},{i}"),
         ("Rows,4096\n", "S{i},{b}"),
         ("Rows: 4096\n", "{i}: {b}"),
+        ("Wheel 101\nRows: 4096\n", "{i}: {b}"),
         ("N = 3\n", "Step {i}: {b}"),
         ("Rows, 4096\n", "worn,{b}"),
         ("Rows;4096\n", "worn;{b};as built"),
