@@ -99,7 +99,9 @@ requires(Target::id !=
     for (auto before = batches_++; before % 2 != 0; before /= 2, ++level) {
       add_to_level(level, waiting_[level], carry);
     }
-    waiting_[level] = carry;
+    // After a copy of the whole struct, GCC would load batches_ from memory again at every step.
+#pragma GCC unroll 16
+    for (int part = 0; part < Parts; ++part) waiting_[level].vectors[part] = carry.vectors[part];
   }
 
   Counts counts() const {
