@@ -75,7 +75,7 @@ class Comparison:
         faster = sum(each.ratio.value > 1 for each in real)
         slower = len(real) - faster
         parts = [
-            self.winners,
+            self._winners,
             f"Of {counted(len(self.changes), 'row')} in those jobs, {faster} ran faster with "
             f"{self.later.label} than with {self.first.label}, and {slower} ran slower.",
         ]
@@ -84,7 +84,7 @@ class Comparison:
         return " ".join(parts)
 
     @property
-    def winners(self) -> str:
+    def _winners(self) -> str:
         differing = [each.heading for each in self.contests if not self._share_a_winner(each)]
         same = len(self.contests) - len(differing)
         both = f"{self.first.label} and {self.later.label}"

@@ -68,7 +68,7 @@ class Answer:
         """All that follows the advice."""
         if not self.choices:
             return ""
-        figures = [self.speed, self._leads, self._wide_tie, self._worth]
+        figures = [self.speed, self.leads, self._wide_tie, self._worth]
         limits = [self.certainty.sentence, self.ranking.group.job.note]
         return " ".join(filter(None, figures + limits))
 
@@ -104,7 +104,7 @@ class Answer:
         )
 
     @property
-    def _leads(self) -> str:
+    def leads(self) -> str:
         """A lead is claimed only over a row in a lower place."""
         # In a real loop, what each factor is worth says more than the lead over the usual way.
         runner_up, usual = self.runner_up, None if self._worth else self.usual
@@ -116,6 +116,8 @@ class Answer:
         if usual and not usual.wins and usual is not runner_up:
             leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")
         sentences = [f"That is {', and '.join(leads)}."] if leads else []
+        if runner_up and not self._worth and self.choices[0].row.threads > runner_up.row.threads:
+            sentences.append("That lead needs a spare CPU for each extra thread.")
         if usual and usual.wins and self.choices[1:]:
             sentences.append(f"The run shows no sure lead over the usual {usual.row.contestant}.")
         return " ".join(sentences)

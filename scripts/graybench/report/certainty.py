@@ -13,7 +13,8 @@ MEANING = (
     "To measure its own noise, the run times one contestant of each job twice. The noise is the "
     "largest gap between those two that their confidence intervals allow. A result is called firm "
     f"if the noise is at most {FIRM_UP_TO:.0%}, fair if at most {ROUGH_ABOVE:.0%}, and otherwise "
-    "rough. Contestants that the run cannot tell apart tie."
+    "rough; to a synced file, it is always rough. The word grades only the noise, so a lead far "
+    "above the noise holds even in a rough result. Contestants that the run cannot tell apart tie."
 )
 
 

@@ -16,7 +16,10 @@ CEILING = (
     "A ceiling is a measurement of the hardware's limit for a job: a benchmark in the same run "
     "that only stores or writes constant bytes, or only does the loop's arithmetic."
 )
-BUFFERS = "A size beside a writer is the buffer with which it was fastest."
+BUFFERS = (
+    "A size beside a writer is the buffer with which it was fastest. Writers buffer their output "
+    "even when they are given a line at a time."
+)
 FACTORS = (
     "Each figure is the speed of a loop with that feature, over the speed of the same loop without "
     "it. Gray order is compared with plain counting (0, 1, 2, 3) that updates its result for each "

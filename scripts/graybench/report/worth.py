@@ -16,10 +16,10 @@ from graybench.shootout.ranking.ratios import Ratio, ratios
 class Factor(Enum):
     """A column's title, the method that has the factor, and the method that lacks it."""
 
-    ORDER = ("Gray order, without lanes", "for_each_flip", "binary")
-    ORDER_IN_LANES = ("Gray order, in lanes", "simd", "simd_binary")
-    LANES = ("SIMD lanes", "simd", "for_each_flip")
-    THREADS = ("Threads", "openmp", "simd")
+    ORDER = ("Gray order over counting", "for_each_flip", "binary")
+    ORDER_IN_LANES = ("The same, in lanes", "simd", "simd_binary")
+    LANES = ("Lanes over no lanes", "simd", "for_each_flip")
+    THREADS = ("All CPUs over one", "openmp", "simd")
 
     def __init__(self, title: str, having: str, lacking: str) -> None:
         self.title, self.having, self.lacking = title, having, lacking
@@ -85,11 +85,12 @@ def overall(rankings: Sequence[Ranking]) -> str:
         f"The lanes themselves are worth {_spread(lanes)}"
         + (f", and using every CPU another {_spread(threads)}." if threads else "."),
     ]
-    updating = [each.interval.value for each in ratios(rankings[0].run) if _is_updating(each)]
-    if updating:
+    if updating := [each for each in ratios(rankings[0].run) if _is_updating(each)]:
+        sizes = " or ".join(dict.fromkeys(f"n={each.n}" for each in updating))
         sentences.append(
-            "Updating the result, and not computing it from nothing for each state, is worth "
-            f"{_spread(updating)}."
+            "Updating the result bit by bit, which counting can do too, is "
+            f"{_spread([each.interval.value for each in updating])} as fast as computing it from "
+            f"nothing for each state ({sizes})."
         )
     return " ".join(sentences)
 

@@ -113,6 +113,11 @@ def test_an_unsafe_row_is_never_advised():
     assert both.sentence == f"Use write. It reaches 2.00 GB/s. {FIRM}"
 
 
+def test_a_lead_that_comes_with_more_threads_says_so():
+    text = sentence({"b": 4}, timed(f"job/a/n:30{WALL}", 8, label="threads=2"))
+    assert "next best, b. That lead needs a spare CPU" in text
+
+
 def test_a_loop_says_what_order_lanes_and_threads_are_each_worth():
     rates = {"binary": 2, "for_each_flip": 3, "simd_binary": 23.9, "simd": 24, "ruler": 1}
     threaded = timed(f"job/openmp/n:30{WALL}", 42, omp=2)
@@ -140,7 +145,7 @@ def test_updating_is_compared_with_recomputing_at_the_size_that_both_have():
     run = run_of(*(timed(f"job/{k}", v) for k, v in rates.items()), gray_families=families)
     text = worth.overall(contests([run])[0].rankings)
     assert text.startswith("Gray order does not help.")
-    assert text.endswith("from nothing for each state, is worth 12.0x.")
+    assert text.endswith("is 12.0x as fast as computing it from nothing for each state (n=20).")
 
 
 def test_snippets_are_those_of_the_choices_and_the_runner_up_without_repeats():
