@@ -77,3 +77,12 @@ include(contestants.cmake)
 gray_write_lists()
 add_subdirectory(compute)
 add_subdirectory(problems)
+
+# GCC 15 wrongly finds copies out of bounds where these files grow one of Boost's big integers.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  set_source_files_properties(
+    compute/input/cell.cpp compute/permanent/modular.cpp compute/qubo/qubo.cpp
+    workloads/variants/permanent_exact.cpp
+    PROPERTIES COMPILE_OPTIONS "-Wno-array-bounds;-Wno-stringop-overflow;-Wno-stringop-overread"
+  )
+endif()

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <optional>
+
 #include "compute/input/cell.hpp"
 #include "compute/weights/linear_code.hpp"
 #include "gray/error.hpp"
