@@ -46,12 +46,14 @@ namespace detail {
 
 // Replaces each w by 2^w, or by 0 if w is not from 0 to 63.
 template <class Vector>
-[[gnu::target(GRAY_AVX2)]] inline void power_of_two(Isa<LaneTarget::avx2>, Vector& places) {
+GRAY_TARGET(GRAY_AVX2)
+inline void power_of_two(Isa<LaneTarget::avx2>, Vector& places) {
   places = Vector(_mm256_sllv_epi64(_mm256_set1_epi64x(1), __m256i(places)));
 }
 
 template <class Target, class Vector>
-[[gnu::target(GRAY_AVX512)]] inline void power_of_two(Target, Vector& places) {
+GRAY_TARGET(GRAY_AVX512)
+inline void power_of_two(Target, Vector& places) {
   places = Vector(_mm512_maskz_sllv_epi64(0xFF, _mm512_set1_epi64(1), __m512i(places)));
 }
 
@@ -66,8 +68,8 @@ GRAY_LEAF inline void add_two(Isa<LaneTarget::avx2>, Vector& digit, const Vector
 }
 
 template <class Target, class Vector>
-[[gnu::target(GRAY_AVX512)]] inline void add_two(Target, Vector& digit, const Vector& other,
-                                                 Vector& carry) {
+GRAY_TARGET(GRAY_AVX512)
+inline void add_two(Target, Vector& digit, const Vector& other, Vector& carry) {
   constexpr int odd = 0x96;  // truth tables of three inputs
   constexpr int majority = 0xE8;
   const __m512i sum =

@@ -10,6 +10,7 @@
 namespace gray {
 namespace {
 
+// These calls are outside Target::run, as they would be in a user's function that is not inlined.
 TEST(Lanes, FindTheLeastInAnyLane) {
   testing::on_each_target(true, [] {
     with_isa([]<class Target>(Target /*isa*/) {

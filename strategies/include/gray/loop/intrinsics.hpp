@@ -53,18 +53,20 @@ GRAY_LEAF inline void sum_bytes(Target, Vector& words) {
 
 #ifdef __x86_64__
 template <class Vector>
-[[gnu::target(GRAY_AVX2)]] inline bool any_bit(Isa<LaneTarget::avx2>, const Vector& bits) {
+GRAY_TARGET(GRAY_AVX2)
+inline bool any_bit(Isa<LaneTarget::avx2>, const Vector& bits) {
   return _mm256_testz_si256(__m256i(bits), __m256i(bits)) == 0;
 }
 
 template <Avx512 Target, class Vector>
-[[gnu::target(GRAY_AVX512)]] inline bool any_bit(Target, const Vector& bits) {
+GRAY_TARGET(GRAY_AVX512)
+inline bool any_bit(Target, const Vector& bits) {
   return _mm512_test_epi32_mask(__m512i(bits), __m512i(bits)) != 0;
 }
 
 template <class Vector>
-[[gnu::target(GRAY_AVX2)]] inline void multiply_add(Isa<LaneTarget::avx2>, Vector& a,
-                                                    const Vector& b, const Vector& c) {
+GRAY_TARGET(GRAY_AVX2)
+inline void multiply_add(Isa<LaneTarget::avx2>, Vector& a, const Vector& b, const Vector& c) {
   if constexpr (std::is_same_v<ElementOf<Vector>, float>) {
     a = _mm256_fmadd_ps(a, b, c);
   } else {
@@ -73,8 +75,8 @@ template <class Vector>
 }
 
 template <Avx512 Target, class Vector>
-[[gnu::target(GRAY_AVX512)]] inline void multiply_add(Target, Vector& a, const Vector& b,
-                                                      const Vector& c) {
+GRAY_TARGET(GRAY_AVX512)
+inline void multiply_add(Target, Vector& a, const Vector& b, const Vector& c) {
   if constexpr (std::is_same_v<ElementOf<Vector>, float>) {
     a = _mm512_fmadd_ps(a, b, c);
   } else {
@@ -87,7 +89,8 @@ inline constexpr long long weights_0_to_7 = 0x0302020102010100;
 inline constexpr long long weights_8_to_15 = 0x0403030203020201;
 
 template <class Vector>
-[[gnu::target(GRAY_AVX2)]] inline void popcount_bytes(Isa<LaneTarget::avx2>, Vector& words) {
+GRAY_TARGET(GRAY_AVX2)
+inline void popcount_bytes(Isa<LaneTarget::avx2>, Vector& words) {
   const __m256i table = _mm256_broadcastsi128_si256(__m128i{weights_0_to_7, weights_8_to_15});
   const __m256i nibble = _mm256_set1_epi8(15);
   words = Vector(_mm256_shuffle_epi8(table, __m256i(words) & nibble) +
@@ -95,7 +98,8 @@ template <class Vector>
 }
 
 template <Avx512 Target, class Vector>
-[[gnu::target(GRAY_AVX512)]] inline void popcount_bytes(Target, Vector& words) {
+GRAY_TARGET(GRAY_AVX512)
+inline void popcount_bytes(Target, Vector& words) {
   const __m512i table =
       _mm512_set4_epi64(weights_8_to_15, weights_0_to_7, weights_8_to_15, weights_0_to_7);
   const __m512i nibble = _mm512_set1_epi8(15);
@@ -107,19 +111,20 @@ template <class Vector>
 concept Of64Bits = sizeof(ElementOf<Vector>) == 8;
 
 template <Of64Bits Vector>
-[[gnu::target(GRAY_AVX2)]] inline void sum_bytes(Isa<LaneTarget::avx2>, Vector& words) {
+GRAY_TARGET(GRAY_AVX2)
+inline void sum_bytes(Isa<LaneTarget::avx2>, Vector& words) {
   words = Vector(_mm256_sad_epu8(__m256i(words), __m256i{}));
 }
 
 template <Avx512 Target, Of64Bits Vector>
-[[gnu::target(GRAY_AVX512)]] inline void sum_bytes(Target, Vector& words) {
+GRAY_TARGET(GRAY_AVX512)
+inline void sum_bytes(Target, Vector& words) {
   words = Vector(_mm512_sad_epu8(__m512i(words), __m512i{}));
 }
 
 template <class Vector>
-requires(sizeof(ElementOf<Vector>) >= 4)
-    [[gnu::target(GRAY_AVX512_POPCOUNT)]] inline void popcount_lanes(
-        Isa<LaneTarget::avx512_popcount>, Vector& words) {
+requires(sizeof(ElementOf<Vector>) >= 4) GRAY_TARGET(GRAY_AVX512_POPCOUNT)
+inline void popcount_lanes(Isa<LaneTarget::avx512_popcount>, Vector& words) {
   const auto bits = __m512i(words);
   words = Vector(Of64Bits<Vector> ? _mm512_popcnt_epi64(bits) : _mm512_popcnt_epi32(bits));
 }

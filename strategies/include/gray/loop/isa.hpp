@@ -26,6 +26,15 @@
 #define GRAY_LEAF __attribute__((always_inline))
 #endif
 
+// GRAY_TARGET marks a function that is compiled for an instruction set. GCC must not clone it: a
+// clone may take by value the vectors that were references, and a caller that is compiled for
+// another instruction set would then pass them in the wrong place.
+#ifdef __clang__
+#define GRAY_TARGET(features) __attribute__((target(features)))
+#else
+#define GRAY_TARGET(features) __attribute__((noclone, target(features)))
+#endif
+
 namespace gray {
 
 template <LaneTarget>
@@ -34,46 +43,45 @@ struct Isa;
 // GCC settles the form of a broadcast or a comparison where it is written. Outside a function for
 // the target, it would go lane by lane. Each function leaves its result in its first argument,
 // because the rules for returning a vector differ between targets.
-#define GRAY_ISA(name, vector_bytes, ...)                                                          \
-  template <>                                                                                      \
-  struct Isa<LaneTarget::name> {                                                                   \
-    static constexpr LaneTarget id = LaneTarget::name;                                             \
-    static constexpr int bytes = vector_bytes;                                                     \
-    template <class F>                                                                             \
-    __attribute__((GRAY_FLATTEN, __VA_ARGS__)) static auto run(const F& f) {                       \
-      return f();                                                                                  \
-    }                                                                                              \
-    template <class Vector, class T>                                                               \
-    __attribute__((__VA_ARGS__)) static void fill(Vector& a, T each) {                             \
-      a = each - Vector{};                                                                         \
-    }                                                                                              \
-    template <class Vector>                                                                        \
-    __attribute__((__VA_ARGS__)) static void min(Vector& a, const Vector& b) {                     \
-      const Vector x = a, y = b;                                                                   \
-      a = x < y ? x : y;                                                                           \
-    }                                                                                              \
-    template <class Vector>                                                                        \
-    __attribute__((__VA_ARGS__)) static void max(Vector& a, const Vector& b) {                     \
-      const Vector x = a, y = b;                                                                   \
-      a = x < y ? y : x;                                                                           \
-    }                                                                                              \
-    template <class Vector>                                                                        \
-    __attribute__((__VA_ARGS__)) static void equal(Vector& a, const Vector& b) {                   \
-      a = __builtin_convertvector(-(a == b), Vector);                                              \
-    }                                                                                              \
-    template <class Vector>                                                                        \
-    __attribute__((__VA_ARGS__)) static void less(Vector& a, const Vector& b) {                    \
-      a = __builtin_convertvector(-(a < b), Vector);                                               \
-    }                                                                                              \
-    template <class Vector>                                                                        \
-    __attribute__((__VA_ARGS__)) static void select(Vector& a, const Vector& b, const Vector& c) { \
-      a = a != Vector{} ? b : c;                                                                   \
-    }                                                                                              \
-    template <class Mask, class Vector>                                                            \
-    __attribute__((__VA_ARGS__)) static void mask_less(Mask& a, const Vector& b,                   \
-                                                       const Vector& c) {                          \
-      a = Mask(b < c);                                                                             \
-    }                                                                                              \
+#define GRAY_ISA(name, vector_bytes, TARGET)                                  \
+  template <>                                                                 \
+  struct Isa<LaneTarget::name> {                                              \
+    static constexpr LaneTarget id = LaneTarget::name;                        \
+    static constexpr int bytes = vector_bytes;                                \
+    template <class F>                                                        \
+    __attribute__((GRAY_FLATTEN)) TARGET static auto run(const F& f) {        \
+      return f();                                                             \
+    }                                                                         \
+    template <class Vector, class T>                                          \
+    TARGET static void fill(Vector& a, T each) {                              \
+      a = each - Vector{};                                                    \
+    }                                                                         \
+    template <class Vector>                                                   \
+    TARGET static void min(Vector& a, const Vector& b) {                      \
+      const Vector x = a, y = b;                                              \
+      a = x < y ? x : y;                                                      \
+    }                                                                         \
+    template <class Vector>                                                   \
+    TARGET static void max(Vector& a, const Vector& b) {                      \
+      const Vector x = a, y = b;                                              \
+      a = x < y ? y : x;                                                      \
+    }                                                                         \
+    template <class Vector>                                                   \
+    TARGET static void equal(Vector& a, const Vector& b) {                    \
+      a = __builtin_convertvector(-(a == b), Vector);                         \
+    }                                                                         \
+    template <class Vector>                                                   \
+    TARGET static void less(Vector& a, const Vector& b) {                     \
+      a = __builtin_convertvector(-(a < b), Vector);                          \
+    }                                                                         \
+    template <class Vector>                                                   \
+    TARGET static void select(Vector& a, const Vector& b, const Vector& c) {  \
+      a = a != Vector{} ? b : c;                                              \
+    }                                                                         \
+    template <class Mask, class Vector>                                       \
+    TARGET static void mask_less(Mask& a, const Vector& b, const Vector& c) { \
+      a = Mask(b < c);                                                        \
+    }                                                                         \
   }
 
 GRAY_ISA(baseline, 16, );
@@ -81,9 +89,9 @@ GRAY_ISA(baseline, 16, );
 #define GRAY_AVX2 "avx2,bmi,bmi2,fma,popcnt"
 #define GRAY_AVX512 GRAY_AVX2 ",avx512f,avx512bw,avx512dq,avx512vl"
 #define GRAY_AVX512_POPCOUNT GRAY_AVX512 ",avx512vpopcntdq"
-GRAY_ISA(avx2, 32, target(GRAY_AVX2));
-GRAY_ISA(avx512, 64, target(GRAY_AVX512));
-GRAY_ISA(avx512_popcount, 64, target(GRAY_AVX512_POPCOUNT));
+GRAY_ISA(avx2, 32, GRAY_TARGET(GRAY_AVX2));
+GRAY_ISA(avx512, 64, GRAY_TARGET(GRAY_AVX512));
+GRAY_ISA(avx512_popcount, 64, GRAY_TARGET(GRAY_AVX512_POPCOUNT));
 #endif
 #undef GRAY_ISA
 
