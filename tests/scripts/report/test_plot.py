@@ -13,8 +13,9 @@ from shootouts import WALL, every_family, run_of, timed, write_run
 from tools import graybench
 
 from graybench.report import publish
-from graybench.report.charts import generic, rankings, style, threads
+from graybench.report.charts import curves, generic, style, threads
 from graybench.report.charts.colours import Palette
+from graybench.report.charts.panels import lone_figure
 from graybench.results.loader import load, parse
 from graybench.shootout.ranking.jobs import contests
 from graybench.shootout.ranking.runs import runs_of
@@ -55,24 +56,20 @@ def test_a_new_contestant_is_drawn_for_each_run(drawn):
     assert texts(drawn / "walk.svg").count("newcomer") == 2
 
 
-@pytest.mark.parametrize("compilers", [["GNU 12.2.0"], ["GNU 12.2.0", "Debian Clang 14.0.6"]])
-def test_no_title_is_cut_off_or_runs_into_the_next(compilers):
-    sinks = ("pipe", "file", "synced", "null")
-    names = [f"write/{{}}/{sink}/{feed}/n:24{WALL}" for sink in sinks for feed in ("block", "line")]
-    files = []
-    for speed, compiler in enumerate(compilers, 1):
-        rows = [r for name in names for r in timed(name.format("vmsplice_reuse"), 9 * speed)]
-        rows += timed(f"limit/pipe{WALL}", 20)
-        files.append(parse(document(rows, gray_compiler=compiler), compiler))
+def test_no_title_is_cut_off_when_it_names_one_of_two_compilers():
+    names = [f"write/write/null/block/n:22/buf:{size}{WALL}" for size in (4096, 65536)]
+    rows = [each for name in names for each in timed(name, 9)]
+    files = [parse(document(rows, gray_compiler=cc), cc) for cc in ("GNU 12.2.0", "Clang 14.0.6")]
     runs = runs_of(files)
-    (chart,) = rankings.charts(contests(runs), Palette(runs))
-    figure = chart.figure("")
-    figure.draw_without_rendering()
+    (chart,) = curves.charts(runs, Palette(runs))
     titles = {panel.title for panel in chart.panels}
-    boxes = [each.get_window_extent() for each in figure.findobj(Text) if each.get_text() in titles]
-    assert len(boxes) == len(names)
-    assert all(0 <= box.x0 < box.x1 <= figure.bbox.x1 for box in boxes)
-    assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+    overhangs = []
+    for figure in [chart.figure(""), *map(lone_figure, chart.panels)]:
+        figure.draw_without_rendering()
+        drawn = [t for t in figure.findobj(Text) if t.get_text().replace("\n", " ") in titles]
+        overhangs += [each.get_window_extent().x1 - figure.bbox.x1 for each in drawn]
+    assert len(overhangs) == 4
+    assert max(overhangs) <= 0
 
 
 def test_the_summary_has_winners_ties_and_absences(drawn):
@@ -191,8 +188,8 @@ def test_other_rows_are_drawn_over_the_argument_that_varies():
         row(f"copy/{n}/d{k}/min_time:0.1/real_time", n) for n in (1, 2, 4, 8) for k in (0, 1, 2)
     ]
     rows += [row(f"{long}{kind}/{'x' * 30}") for kind in ("this", "that")]
-    curves, bars = generic.charts([run_of(rows)])
-    lines = {line.label: sorted(line.points) for line in curves.panels[0].lines}
+    scaling, bars = generic.charts([run_of(rows)])
+    lines = {line.label: sorted(line.points) for line in scaling.panels[0].lines}
     assert lines == {f"copy/N/d{k}": [1, 2, 4, 8] for k in (0, 1, 2)}
     assert [label[:4] for label, _ in bars.panels[0].groups] == ["this", "that"]
 

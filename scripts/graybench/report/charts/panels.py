@@ -21,6 +21,9 @@ _LONGEST_LABEL = 44
 _MOST_TICKS = 10
 _MARGIN = 0.12  # inches
 _FOOTER_LETTERS_PER_INCH = 16
+# The longest line of a panel's title. A title that is not wrapped runs off the image.
+_NARROW_TITLE_LETTERS = 36
+_WIDE_TITLE_LETTERS = 60
 
 
 def shortened(text: str) -> str:
@@ -235,11 +238,12 @@ def is_wide(panel: Panel) -> bool:
 def lone_figure(panel: Panel) -> Figure:
     """A figure of one panel, as narrow as it can be, for report.html to arrange."""
     figure = style.new_figure(9 if is_wide(panel) else 4.1, panel.height)
-    _draw(panel, figure.add_subplot())
+    letters = _WIDE_TITLE_LETTERS if is_wide(panel) else _NARROW_TITLE_LETTERS
+    _draw(panel, figure.add_subplot(), letters)
     return figure
 
 
-def _draw(panel: Panel, axes: Axes) -> None:
-    axes.set_title(printable(panel.title), fontsize=10.5, wrap=True)
+def _draw(panel: Panel, axes: Axes, title_letters: int = _WIDE_TITLE_LETTERS) -> None:
+    axes.set_title(textwrap.fill(printable(panel.title), title_letters), fontsize=10.5)
     axes.tick_params(labelsize=9)
     panel.draw(axes)
