@@ -94,7 +94,7 @@ Command merge_command() {
        threads_option,
        json_flag},
       run,
-      {"for i in 0 1; do echo 7 | gray compute permanent --shard $i/2; done | gray merge -"},
+      {"for i in 0 1; do echo 7 | gray compute permanent --shard $i/2; done |", "  gray merge -"},
   };
 }
 
