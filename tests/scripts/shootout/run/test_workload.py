@@ -23,8 +23,9 @@ def knapsack():
 @pytest.fixture
 def run(tmp_path, build_dir):
     def run(name, source):
-        path = tmp_path / "my loops" / name
-        path.parent.mkdir()
+        # The path is the same every time, so that ccache can save compiling an unchanged loop.
+        path = build_dir / "my loops" / name
+        path.parent.mkdir(exist_ok=True)
         path.write_bytes(source.encode())
         words = ["--quick", "--filter", "/n:12", "--build", build_dir, "--out", tmp_path / "out"]
         return graybench("run", "--workload", path, *words)
