@@ -34,11 +34,15 @@ add_library(gray STATIC
   verify/checker.cpp
   verify/clean_lines.cpp
   verify/columns.cpp
+  verify/dialect.cpp
+  verify/first_row.cpp
   verify/flip_tally.cpp
   verify/free_text.cpp
   verify/good_steps.cpp
   verify/head.cpp
   verify/input_window.cpp
+  verify/numbering.cpp
+  verify/record.cpp
   verify/state_reader.cpp
   verify/subset_checker.cpp
   verify/table.cpp

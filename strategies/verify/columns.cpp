@@ -1,5 +1,6 @@
 #include "verify/columns.hpp"
 
+#include "verify/numbering.hpp"
 #include "verify/vocabulary.hpp"
 
 namespace gray {

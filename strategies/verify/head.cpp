@@ -1,6 +1,7 @@
 // The start of the input is read twice, as a table and as free text, and one reading is chosen.
 #include "verify/head.hpp"
 
+#include "verify/numbering.hpp"
 #include "verify/vocabulary.hpp"
 
 namespace gray {
