@@ -10,7 +10,7 @@ from graybench.shootout.ranking.agreement import MOST_SHARE, Agreement, agreemen
 from graybench.shootout.ranking.runs import runs_of
 from graybench.shootout.ranking.tolerance import (
     CLOSE_TOLERANCE,
-    GOOD_RESOLUTION,
+    ROUGH_ABOVE,
     Kind,
     is_synced,
     kind_of,
@@ -55,10 +55,10 @@ def _counts(found: Agreement) -> Iterator[Sequence[str]]:
     output = [series for series in found.rows if kind_of(series.row) is Kind.SINK]
     synced = [series.holds for series in output if is_synced(series.row)]
     unsynced = [s.holds_within(CLOSE_TOLERANCE) for s in output if not is_synced(s.row)]
-    resolved = [each <= GOOD_RESOLUTION for each in found.output_resolutions]
+    resolved = [each <= ROUGH_ABOVE for each in found.output_resolutions]
     for what, held in {
         f"Rows to a pipe or an unsynced file that held within {CLOSE_TOLERANCE:.0%}": unsynced,
-        f"Their jobs, in each run, with a resolution of at most {GOOD_RESOLUTION:.0%}": resolved,
+        f"Their jobs, in each run, with a resolution of at most {ROUGH_ABOVE:.0%}": resolved,
         f"Rows to a synced file that held within {Kind.SINK.tolerance:.0%}": synced,
     }.items():
         if held:

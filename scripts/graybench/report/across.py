@@ -66,22 +66,25 @@ class Comparison:
 
     @property
     def largest(self) -> list[Change]:
-        real = (each for each in self.changes if each.real)
-        return sorted(real, key=lambda each: -each.size)[:_MOST_LISTED]
+        return self._real[:_MOST_LISTED]
 
     @property
     def sentence(self) -> str:
-        real = [each for each in self.changes if each.real]
-        faster = sum(each.ratio.value > 1 for each in real)
-        slower = len(real) - faster
+        faster = sum(each.ratio.value > 1 for each in self._real)
+        slower = len(self._real) - faster
         parts = [
             self._winners,
             f"Of {counted(len(self.changes), 'row')} in those jobs, {faster} ran faster with "
             f"{self.later.label} than with {self.first.label}, and {slower} ran slower.",
         ]
-        if moved := max((each for each in real if each.wins), key=lambda c: c.size, default=None):
+        if moved := next((each for each in self._real if each.wins), None):
             parts.append(f"The winner that changed most, {moved.name}, ran {moved}.")
         return " ".join(parts)
+
+    @property
+    def _real(self) -> list[Change]:
+        """The changes that are more than noise, largest first."""
+        return sorted((each for each in self.changes if each.real), key=lambda each: -each.size)
 
     @property
     def _winners(self) -> str:

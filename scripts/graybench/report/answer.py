@@ -6,9 +6,10 @@ Every claim is read from the job's ranking, so the sentences cannot disagree wit
 from dataclasses import dataclass
 
 from graybench.report import wording, worth
-from graybench.report.certainty import ROUGH_ABOVE, Certainty, certainty
+from graybench.report.certainty import Certainty, certainty
 from graybench.results.families import REFERENCE
 from graybench.shootout.ranking.jobs import Ranking, Standing
+from graybench.shootout.ranking.tolerance import ROUGH_ABOVE
 
 _MOST_SNIPPETS = 2
 
@@ -36,7 +37,7 @@ class Answer:
     @property
     def named(self) -> list[Standing]:
         """The rows that the sentences mention."""
-        mentioned = [*self.choices, self.runner_up, None if self._worth else self.usual]
+        mentioned = [*self.choices, self.runner_up, self._baseline]
         return list({id(each): each for each in mentioned if each}.values())
 
     @property
@@ -68,7 +69,7 @@ class Answer:
         """All that follows the advice."""
         if not self.choices:
             return ""
-        figures = [self.speed, self.leads, self._wide_tie, self._worth]
+        figures = [self.speed, self.leads, self._wide_tie, worth.sentence(self.ranking)]
         limits = [self.certainty.sentence, self.ranking.group.job.note]
         return " ".join(filter(None, figures + limits))
 
@@ -88,8 +89,14 @@ class Answer:
         return dict(list(by_pattern.values())[:_MOST_SNIPPETS])
 
     @property
-    def _worth(self) -> str:
-        return worth.sentence(self.ranking)
+    def _is_real_loop(self) -> bool:
+        """There, the answer says what Gray order, lanes and threads are each worth."""
+        return bool(worth.gains(self.ranking))
+
+    @property
+    def _baseline(self) -> Standing | None:
+        """The usual contestant, except in a real loop, where each factor's worth says more."""
+        return None if self._is_real_loop else self.usual
 
     @property
     def _wide_tie(self) -> str:
@@ -106,8 +113,7 @@ class Answer:
     @property
     def leads(self) -> str:
         """A lead is claimed only over a row in a lower place."""
-        # In a real loop, what each factor is worth says more than the lead over the usual way.
-        runner_up, usual = self.runner_up, None if self._worth else self.usual
+        runner_up, usual = self.runner_up, self._baseline
         leads = []
         if runner_up:
             role = "the best outside the tie," if self.choices[1:] else "the next best,"
@@ -116,7 +122,8 @@ class Answer:
         if usual and not usual.wins and usual is not runner_up:
             leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")
         sentences = [f"That is {', and '.join(leads)}."] if leads else []
-        if runner_up and not self._worth and self.choices[0].row.threads > runner_up.row.threads:
+        has_more_threads = runner_up and self.choices[0].row.threads > runner_up.row.threads
+        if has_more_threads and not self._is_real_loop:
             sentences.append("That lead needs a spare CPU for each extra thread.")
         if usual and usual.wins and self.choices[1:]:
             sentences.append(f"The run shows no sure lead over the usual {usual.row.contestant}.")

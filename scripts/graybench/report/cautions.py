@@ -8,6 +8,7 @@ from graybench.report.answer import Answer
 from graybench.results.stats import MIN_REPETITIONS, median_interval
 from graybench.shootout.ranking.jobs import Contest, main_rankings
 from graybench.shootout.ranking.runs import Run, counted
+from graybench.shootout.ranking.tolerance import ROUGH_ABOVE
 
 _MOST_NAMES = 5
 
@@ -59,7 +60,7 @@ def _about_other_rows(run: Run) -> Iterator[str]:
     if rough:
         yield (
             f"The times of {counted(len(rough), 'row')} are uncertain by more than "
-            f"{certainty.ROUGH_ABOVE:.0%}, and are marked as rough: "
+            f"{ROUGH_ABOVE:.0%}, and are marked as rough: "
             f"{_listed(each.name for each in rough)}."
         )
     yield from _too_few(row.name for row in run.others if 0 < len(row.samples) < MIN_REPETITIONS)

@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 from graybench.results.stats import Interval
 from graybench.shootout.ranking.jobs import Ranking
-from graybench.shootout.ranking.tolerance import is_synced
+from graybench.shootout.ranking.tolerance import ROUGH_ABOVE, is_synced
 
 FIRM_UP_TO = 0.03
-ROUGH_ABOVE = 0.10
 ROUGH = "rough"
 MEANING = (
     "To measure its own noise, the run times one contestant of each job twice. The noise is the "

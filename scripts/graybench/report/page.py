@@ -19,6 +19,7 @@ from graybench.results.rates import TIE_MARGIN, rates_of
 from graybench.results.stats import Interval, median_interval
 from graybench.shootout.ranking.jobs import Contest, Ranking, headlines, main_rankings, rank
 from graybench.shootout.ranking.runs import Run, known_targets
+from graybench.shootout.ranking.tolerance import ROUGH_ABOVE
 from graybench.tables import duration, printable
 
 
@@ -67,6 +68,7 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
         wording=wording,
         across=across,
         certainty=certainty,
+        ROUGH_ABOVE=ROUGH_ABOVE,
         tabulate=tabulate,
         text=text,
         describe_ceiling=_describe_ceiling,

@@ -8,6 +8,7 @@ from graybench.report.answer import Answer
 from graybench.report.cautions import cautions
 from graybench.shootout.ranking.jobs import Contest, Ranking, headlines, main_rankings
 from graybench.shootout.ranking.runs import Run
+from graybench.shootout.ranking.tolerance import ROUGH_ABOVE
 from graybench.tables import escape_markdown, printable
 
 SIGNATURE = "<!-- Written by graybench, which replaces this file and the charts that it shows. -->"
@@ -27,7 +28,7 @@ FACTORS = (
 )
 _READING = (
     "Rates are by the wall clock, with their confidence intervals in brackets. A rate is marked as "
-    f"rough if it is uncertain by more than {certainty.ROUGH_ABOVE:.0%}. "
+    f"rough if it is uncertain by more than {ROUGH_ABOVE:.0%}. "
     "A place such as 1= is a tie."
 )
 

@@ -9,7 +9,7 @@ CPU_TOLERANCE = 0.05
 WALL_TOLERANCE = 0.15
 # What it takes to tell close rivals apart, among writers to a pipe or an unsynced file.
 CLOSE_TOLERANCE = 0.07
-GOOD_RESOLUTION = 0.10
+ROUGH_ABOVE = 0.10  # A figure with more noise than this is called rough.
 
 
 class Kind(Enum):
