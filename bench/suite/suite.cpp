@@ -53,6 +53,8 @@ bool run_rows(std::span<char*> words, Settings settings) {
     print_examples(find_named(workloads(), *flags.examples(), "workload"), settings);
     return true;
   }
+  // A program is started anew for every sample, and needs no rows. The smallest are made fastest.
+  if (flags.program()) settings.sizes = {1};
   const std::vector<Family> families = make_families(settings);
   if (settings.own_writer || settings.own_strategy) require_distinct_names(families);
   if (flags.program()) {

@@ -7,6 +7,7 @@ This is done several times during a run, to see which rows need more turns, and 
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -22,6 +23,7 @@ from graybench.results.undisturbed import (
     usual_probe_time,
 )
 from graybench.shootout.run.bench import RowSpec, TurnResult
+from graybench.shootout.run.drift import Sample, without_drift
 from graybench.shootout.run.turns import ScheduledRow
 
 # How many of the fastest processes are kept as a row's repetitions. Its interval will reach to the
@@ -35,6 +37,7 @@ _OUTPUT_REPETITIONS = 15
 class TimedTurn:
     process: int  # the number of the process in which it ran
     result: TurnResult
+    round: int = 0  # within that process
 
 
 Timings = Mapping[ScheduledRow, Sequence[TimedTurn]]  # each row's turns, in the order they ran
@@ -71,8 +74,9 @@ def estimate_rows(timings: Timings) -> dict[ScheduledRow, RowEstimate]:
         for row, turns in timings.items()
     }
     usual_probe = usual_probe_nanoseconds(timings)
+    samples = _output_samples(timings)
     return {
-        row: _from_samples(row.spec, turns)
+        row: _from_samples(samples[row])
         if row.spec.writes_output
         else _from_slices(row.spec, _slices(turns, tables[row], usual_probe))
         for row, turns in timings.items()
@@ -96,12 +100,26 @@ def _from_slices(spec: RowSpec, slices: Slices) -> RowEstimate:
     return RowEstimate(times[:_REPETITIONS], disturbed, spread)
 
 
-def _from_samples(spec: RowSpec, turns: Sequence[TimedTurn]) -> RowEstimate:
-    """Each turn is one sample. They are dealt like cards, so that every group spans the whole run.
+def _output_samples(timings: Timings) -> dict[ScheduledRow, list[float]]:
+    """Each turn of output is one sample: the seconds for the whole work, at that turn's rate."""
+    jobs: dict[str, dict[ScheduledRow, list[Sample]]] = defaultdict(dict)
+    for row, turns in timings.items():
+        if row.spec.writes_output:
+            jobs[row.group][row] = [
+                Sample((turn.process, turn.round), turn.result.seconds_a_step * row.spec.steps)
+                for turn in turns
+            ]
+    found: dict[ScheduledRow, list[float]] = {}
+    for job in jobs.values():
+        found.update(zip(job, without_drift(list(job.values())), strict=True))
+    return found
 
-    A slow minute, which rivals go through together, then widens no row's interval.
+
+def _from_samples(samples: Sequence[float]) -> RowEstimate:
+    """The samples are dealt like cards, so that every group spans the whole run.
+
+    A slow minute then widens no row's interval, even in a job too small to correct for drift.
     """
-    samples = [turn.result.seconds_a_step * spec.steps for turn in turns]
     count = min(_OUTPUT_REPETITIONS, len(samples))
     times = sorted(median(samples[first::count]) for first in range(count))
     interval = median_interval(times)

@@ -100,7 +100,7 @@ def _time(bench: Bench, rows: Sequence[ScheduledRow], plan: Plan, progress: Prog
         overhead = (progress.seconds - started) / sum(result.seconds for result in results)
         for planned, result in zip(batch, results, strict=True):
             schedule.record(planned.row, result.seconds * overhead)
-            timings[planned.row].append(TimedTurn(process, result))
+            timings[planned.row].append(TimedTurn(process, result, planned.round))
     return timings
 
 

@@ -21,7 +21,7 @@ class Plan:
         return spec.quick if self is QUICK else spec.full
 
 
-FULL = Plan("full", seconds=540, seconds_a_row=3, processes=48, output_weight=4)
+FULL = Plan("full", seconds=560, seconds_a_row=3, processes=48, output_weight=6)
 QUICK = Plan("quick", seconds=72, seconds_a_row=0.6, processes=24, output_weight=0.8)
 
 
