@@ -23,7 +23,7 @@ from graybench.results.undisturbed import (
     usual_probe_time,
 )
 from graybench.shootout.run.bench import RowSpec, TurnResult
-from graybench.shootout.run.drift import Sample, without_drift
+from graybench.shootout.run.slow_rounds import Sample, at_typical_speed
 from graybench.shootout.run.turns import ScheduledRow
 
 # How many of the fastest processes are kept as a row's repetitions. Its interval will reach to the
@@ -111,14 +111,14 @@ def _output_samples(timings: Timings) -> dict[ScheduledRow, list[float]]:
             ]
     found: dict[ScheduledRow, list[float]] = {}
     for job in jobs.values():
-        found.update(zip(job, without_drift(list(job.values())), strict=True))
+        found.update(zip(job, at_typical_speed(list(job.values())), strict=True))
     return found
 
 
 def _from_samples(samples: Sequence[float]) -> RowEstimate:
     """The samples are dealt like cards, so that every group spans the whole run.
 
-    A slow minute then widens no row's interval, even in a job too small to correct for drift.
+    A slow minute then widens no row's interval, even in a job that is too small to be corrected.
     """
     count = min(_OUTPUT_REPETITIONS, len(samples))
     times = sorted(median(samples[first::count]) for first in range(count))

@@ -1,4 +1,4 @@
-"""Takes the machine's drift out of the samples of a job that writes to a pipe or a file.
+"""Corrects the samples of a job that writes to a pipe or a file for the machine's changing speed.
 
 The job's rows take their samples together, in rounds. In a round that meets a neighbour or a slow
 host, all of them are slow. So a sample is divided by how slow the other rows were in its round.
@@ -19,7 +19,7 @@ class Sample(NamedTuple):
     seconds: float
 
 
-def without_drift(rows: Sequence[Sequence[Sample]]) -> list[list[float]]:
+def at_typical_speed(rows: Sequence[Sequence[Sample]]) -> list[list[float]]:
     """For each row of one job, the seconds that its samples would take in a typical round."""
     slowdowns: dict[Hashable, dict[int, float]] = defaultdict(dict)  # by round, then by row
     for row, samples in enumerate(rows):
