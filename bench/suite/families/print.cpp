@@ -41,10 +41,10 @@ constexpr PrintMethod own_methods[] = {
     {"fmt_print", letters::with_fmt_print, numbers::with_fmt_print, R"(fmt::print("{}\n", x))",
      "fmt's formatting, and an fwrite a line"},
     {"fwrite", letters::with_fwrite, numbers::with_fwrite,
-     "end = to_chars(end, end + 10, x).ptr  // one fwrite at the end",
+     R"(end = to_chars(end, end + 10, x).ptr; *end++ = '\n';  // one fwrite at the end)",
      "the whole text in a hand-made buffer, and one fwrite"},
     {"fwrite_blocks", letters::with_fwrite_blocks, numbers::with_fwrite_blocks,
-     "end = to_chars(end, end + 10, x).ptr  // fwrite every 64 KiB",
+     R"(end = to_chars(end, end + 10, x).ptr; *end++ = '\n';  // fwrite every 64 KiB)",
      "a hand-made buffer of 64 KiB, written whenever it is full"},
 };
 

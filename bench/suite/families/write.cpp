@@ -169,7 +169,7 @@ void add_jobs(Family& family, const OutputSink& sink) {
   family.jobs.push_back({key + "block", "Write blocks to " + place, rows + "block/n:{n}",
                          sink.ceiling(), prominence});
   if (sink.kind == SinkKind::pipe) {
-    family.jobs.back().note = "Where vmsplice uses a second thread, it starts that by itself.";
+    family.jobs.back().note = "vmsplice starts its second thread by itself.";
   }
   const bool is_everyday = sink.kind == SinkKind::pipe || sink.kind == SinkKind::file;
   family.jobs.push_back({key + "line", "Write a line at a time to " + place, rows + "line/n:{n}",

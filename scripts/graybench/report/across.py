@@ -78,7 +78,10 @@ class Comparison:
             f"{self.later.label} than with {self.first.label}, and {slower} ran slower.",
         ]
         if moved := next((each for each in self._real if each.wins), None):
-            parts.append(f"The winner that changed most, {moved.name}, ran {moved}.")
+            parts.append(
+                f"Among the winners, {moved.name} differs most: "
+                f"it ran {moved} with {self.later.label}."
+            )
         return " ".join(parts)
 
     @property

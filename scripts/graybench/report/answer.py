@@ -3,6 +3,7 @@
 Every claim is read from the job's ranking, so the sentences cannot disagree with its table.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from graybench.report import wording, worth
@@ -58,7 +59,7 @@ class Answer:
         if not self.choices:
             return ""
         best, unit = self.choices[0], self.ranking.unit
-        subject = "The first" if self.choices[1:] else "It"
+        subject = f"Of those, {best.row.contestant}" if self.choices[1:] else "It"
         figure = wording.rate(best.rate.value, unit)
         figure = wording.bracketed(figure, wording.cycles_per_item(self.ranking, best))
         share = f", which is {wording.share(best.share)} of the ceiling" if best.share else ""
@@ -122,12 +123,23 @@ class Answer:
         if usual and not usual.wins and usual is not runner_up:
             leads.append(f"{self._lead_over(usual)} as fast as the usual {_name(usual)}")
         sentences = [f"That is {', and '.join(leads)}."] if leads else []
-        has_more_threads = runner_up and self.choices[0].row.threads > runner_up.row.threads
-        if has_more_threads and not self._is_real_loop:
-            sentences.append("That lead needs a spare CPU for each extra thread.")
+        if runner_up:
+            sentences += self._limits_of_lead(runner_up)
         if usual and usual.wins and self.choices[1:]:
             sentences.append(f"The run shows no sure lead over the usual {usual.row.contestant}.")
         return " ".join(sentences)
+
+    def _limits_of_lead(self, runner_up: Standing) -> Iterator[str]:
+        fewest_threads = min(each.row.threads for each in self.choices)
+        if fewest_threads > runner_up.row.threads and not self._is_real_loop:
+            yield "That lead needs a spare CPU for each extra thread."
+        # Places come from the rows' own intervals, which can be narrower than the control's.
+        lead = self.choices[0].rate.value / runner_up.rate.value - 1
+        if lead < (self.ranking.noise or 0):
+            yield (
+                f"The lead over {runner_up.row.contestant} is within the run's noise, "
+                "so confirm it with another run."
+            )
 
     def _lead_over(self, other: Standing) -> str:
         return wording.times(self.choices[0].rate.value / other.rate.value)

@@ -69,7 +69,7 @@ def write(runs: Sequence[Run], out: Path, beside: Mapping[str, str] | None = Non
 def _footer(runs: Sequence[Run]) -> str:
     machines = "; ".join(dict.fromkeys(run.description for run in runs))
     if all(run.in_rounds for run in runs):
-        return f"{machines}. Rates are those of a quiet CPU; to a pipe or a file, medians."
+        return f"{machines}. Rates in memory are for a quiet CPU, and output rates are medians."
     samples = min(run.repetitions for run in runs)
     if samples == 1:
         return f"{machines}. A row with one time shows no spread."

@@ -11,15 +11,16 @@ from graybench.report import wording
 from graybench.results.rates import TIE_MARGIN
 from graybench.shootout.ranking.jobs import Ranking, Standing
 from graybench.shootout.ranking.ratios import Ratio, ratios
+from graybench.shootout.ranking.runs import counted
 
 
 class Factor(Enum):
     """A column's title, the method that has the factor, and the method that lacks it."""
 
-    ORDER = ("Gray order over counting", "for_each_flip", "binary")
-    ORDER_IN_LANES = ("The same, in lanes", "simd", "simd_binary")
-    LANES = ("Lanes over no lanes", "simd", "for_each_flip")
-    THREADS = ("All CPUs over one", "openmp", "simd")
+    ORDER = ("Gain from Gray order, without lanes", "for_each_flip", "binary")
+    ORDER_IN_LANES = ("Gain from Gray order, in lanes", "simd", "simd_binary")
+    LANES = ("Gain from lanes", "simd", "for_each_flip")
+    THREADS = ("Gain from all CPUs", "openmp", "simd")
 
     def __init__(self, title: str, having: str, lacking: str) -> None:
         self.title, self.having, self.lacking = title, having, lacking
@@ -80,17 +81,18 @@ def overall(rankings: Sequence[Ranking]) -> str:
         return ""
     sentences = [
         _verdict(max(order)),
-        f"In SIMD lanes, it is {_spread(order)} as fast as plain counting that also updates its "
-        "result bit by bit.",
-        f"The lanes themselves are worth {_spread(lanes)}"
+        f"Across {counted(len(order), 'main loop')} in SIMD lanes, it is {_spread(order)} as fast "
+        "as plain counting that also updates its result for each bit that changes.",
+        f"There the lanes themselves are worth {_spread(lanes)}"
         + (f", and using every CPU another {_spread(threads)}." if threads else "."),
     ]
     if updating := [each for each in ratios(rankings[0].run) if _is_updating(each)]:
         sizes = " or ".join(dict.fromkeys(f"n={each.n}" for each in updating))
         sentences.append(
-            "Updating the result bit by bit, which counting can do too, is "
-            f"{_spread([each.interval.value for each in updating])} as fast as computing it from "
-            f"nothing for each state ({sizes})."
+            "Updating the result is "
+            f"{_spread([each.interval.value for each in updating])} as fast as computing it afresh "
+            f"for each state ({sizes}). That includes Gray order's gain, but counting can "
+            "update its result too."
         )
     return " ".join(sentences)
 

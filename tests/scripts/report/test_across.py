@@ -46,7 +46,7 @@ def test_a_sentence_sums_the_differences_up_and_the_largest_follow():
     assert comparison.sentence == (
         "GCC and Clang have a winner in common in 1 of 2 main jobs; they differ in: Turn states "
         "into text, n=30. Of 5 rows in those jobs, 1 ran faster with Clang than with GCC, and 2 "
-        "ran slower. The winner that changed most, encode/a/n:30, ran 2.00x slower."
+        "ran slower. Among the winners, encode/a/n:30 differs most: it ran 2.00x slower with Clang."
     )
     assert tabulate.differences(comparison).rows == [
         ["walk/b/n:30", "4.00x slower"],

@@ -34,7 +34,7 @@ def sentence(rates, *others, **options):
         ),
         (
             {"simd": 72, "auto": 71.9, "plain": 8},
-            "Use simd or auto, which tie. The first reaches 18.0 G states/s. "
+            "Use simd or auto, which tie. Of those, simd reaches 18.0 G states/s. "
             "That is 9.00x as fast as the best outside the tie, the usual plain.",
         ),
         (
@@ -43,12 +43,12 @@ def sentence(rates, *others, **options):
         ),
         (
             {"ruler": 8.01, "plain": 8},
-            "Use ruler or plain, which tie. The first reaches 2.00 G states/s. "
+            "Use ruler or plain, which tie. Of those, ruler reaches 2.00 G states/s. "
             "The run shows no sure lead over the usual plain.",
         ),
         (
             dict.fromkeys("abcdef", 4),
-            "Use a, b, c, d, e or f, which tie. The first reaches 1.00 G states/s.",
+            "Use a, b, c, d, e or f, which tie. Of those, a reaches 1.00 G states/s.",
         ),
     ],
 )
@@ -118,6 +118,19 @@ def test_a_lead_that_comes_with_more_threads_says_so():
     assert "next best, b. That lead needs a spare CPU" in text
 
 
+def test_a_lead_that_one_thread_shares_needs_no_spare_cpu():
+    text = sentence({"b": 7.99, "c": 1}, timed(f"job/a/n:30{WALL}", 8, label="threads=2"))
+    assert text.startswith("Use a (2 threads) or b, which tie.")
+    assert "spare CPU" not in text
+
+
+@pytest.mark.parametrize(("runner_up", "is_doubted"), [(6, True), (4, False)])
+def test_a_lead_within_the_noise_is_doubted(runner_up, is_doubted):
+    text = sentence({"b": runner_up}, timed("job/a/n:30", 8, control=1.5))
+    assert text.startswith("Use a. ")
+    assert ("The lead over b is within the run's noise" in text) == is_doubted
+
+
 def test_a_loop_says_what_order_lanes_and_threads_are_each_worth():
     rates = {"binary": 2, "for_each_flip": 3, "simd_binary": 23.9, "simd": 24, "ruler": 1}
     threaded = timed(f"job/openmp/n:30{WALL}", 42, omp=2)
@@ -130,9 +143,9 @@ def test_a_loop_says_what_order_lanes_and_threads_are_each_worth():
     assert "ruler" not in text
     (other,) = contest_of(rates | {"simd_binary": 16, "for_each_flip": 6}).rankings
     assert worth.overall([ranking, other]) == (
-        "Gray order helps a little. In SIMD lanes, it is 1.00x to 1.50x as fast as plain counting "
-        "that also updates its result bit by bit. "
-        "The lanes themselves are worth 4.00x to 8.00x, and using every CPU another 1.75x."
+        "Gray order helps a little. Across 2 main loops in SIMD lanes, it is 1.00x to 1.50x as "
+        "fast as plain counting that also updates its result for each bit that changes. "
+        "There the lanes themselves are worth 4.00x to 8.00x, and using every CPU another 1.75x."
     )
 
 
@@ -145,7 +158,7 @@ def test_updating_is_compared_with_recomputing_at_the_size_that_both_have():
     run = run_of(*(timed(f"job/{k}", v) for k, v in rates.items()), gray_families=families)
     text = worth.overall(contests([run])[0].rankings)
     assert text.startswith("Gray order does not help.")
-    assert text.endswith("is 12.0x as fast as computing it from nothing for each state (n=20).")
+    assert "is 12.0x as fast as computing it afresh for each state (n=20)." in text
 
 
 def test_snippets_are_those_of_the_choices_and_the_runner_up_without_repeats():

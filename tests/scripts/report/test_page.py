@@ -21,6 +21,7 @@ pytestmark = [
 
 KINDS = ["full", "quick", "filtered", "compilers", "foreign"]
 PHONE, DESKTOP = 390, 1280
+LONG_LABEL = "buffer=1048576 threads=2 simd_target=AVX2"
 UNFOLD = "for (const fold of $$('details')) fold.open = true;"
 SHOWN = "$$('#every-row tbody tr').filter(row => row.offsetHeight)"
 
@@ -34,6 +35,7 @@ def reports(tmp_path_factory):
     # A wide row chains `fmt` to the winners, though the best of them beats it clearly.
     rows += timed(f"write/mmap/file/block/n:24{WALL}", 2.7, (0.7, 0.8, 0.9, 1, 1.1, 1.2, 1.3))
     rows += timed(f"write/fmt/file/block/n:24{WALL}", 2.5)
+    rows += timed(f"write/iostream_endl/synced/block/n:22/buf:1048576{WALL}", 1, label=LONG_LABEL)
     full = write_run(folder / "full.json", rows, gray_simd_target="AVX3", gray_clock_mhz="3600")
     coded = described_family("job", {"a": "if (a < b)\n  use(<b>a</b>);"})
     foreign = [row(f"BM_copy/{n}", n) for n in (8, 64, 512)] + [row("BM_sort"), row("BM_scan")]
@@ -103,6 +105,11 @@ def test_the_first_screen_has_the_answer(browser, reports, kind, words, width):
     assert words in " ".join(browser.see(f"{above}.map(each => each.innerText)"))
 
 
+def test_the_list_of_rows_shows_all_of_its_columns(browser, reports):
+    browser.open(reports["compilers"])
+    assert browser.see("$$('.tall').map(card => card.scrollWidth - card.clientWidth)") == [0]
+
+
 def test_terms_are_explained_where_they_first_appear(browser, reports):
     browser.open(reports["full"])
     text = browser.see("document.body.innerText")
@@ -145,7 +152,7 @@ def test_the_compilers_are_compared_in_words_outside_any_fold(browser, reports):
     browser.open(reports["compilers"])
     text = browser.see("differences.innerText")
     assert re.search(r"0 ran faster with Clang 14 than with GCC 12.2.0, and \d+ ran slower", text)
-    assert text.count("2.00x slower") == 11  # the winner that changed most, and ten in the table
+    assert text.count("2.00x slower") == 11  # the winner that differs most, and ten in the table
 
 
 IN_VIEW = (

@@ -66,7 +66,7 @@ def _panel(contest: Contest, palette: Palette, labelled: bool, brief: bool = Fal
 
     title = contest.heading
     if relative:
-        axis = f"share of {'the hardware limit' if brief else first.ceiling_name}"
+        axis = f"share of {'the ceiling' if brief else first.ceiling_name}"
         axis += f" in {shortened(first.run.label)}" * labelled
         return Bars(title, list(groups.values()), axis, "{:.0%}".format, ceiling=1)
     unit = BYTES if first.unit == BYTES else ""

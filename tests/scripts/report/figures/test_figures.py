@@ -126,7 +126,7 @@ def test_the_newest_machine_gives_the_figures_and_all_give_the_common_winners(ro
     (root / "docs/all.md").write_text(region("answer-walk") + region("common-winners"))
     assert figures(root) == 0
     page = (root / "docs/all.md").read_text()
-    assert "**Use ruler or simd, which tie.** The first reaches 10.0 G states/s" in page
+    assert "**Use ruler or simd, which tie.** Of those, ruler reaches 10.0 G states/s" in page
     assert "18.0" not in page + (root / "README.md").read_text()
     assert "| On newer | On a box |" in page
     assert "| Walk every state | simd | ruler, simd | simd |" in page
