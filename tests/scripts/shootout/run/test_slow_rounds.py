@@ -5,8 +5,8 @@ import pytest
 
 from graybench.results.rates import Rates
 from graybench.shootout.run.bench import RowSpec, TurnResult
-from graybench.shootout.run.slow_rounds import Sample, at_typical_speed
 from graybench.shootout.run.estimates import TimedTurn, estimate_rows
+from graybench.shootout.run.slow_rounds import Sample, at_typical_speed
 from graybench.shootout.run.turns import ScheduledRow, TurnShape
 
 
