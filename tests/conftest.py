@@ -32,6 +32,11 @@ def pytest_configure(config):
     config.build_dir = Path(os.environ.get("GRAY_BUILD_DIR", default)).resolve()
 
 
+def pytest_collection_modifyitems(items):
+    """A group's tests run one after another, so groups start first, or one would finish alone."""
+    items.sort(key=lambda item: item.get_closest_marker("xdist_group") is None)
+
+
 @pytest.fixture(scope="session")
 def build_dir(pytestconfig):
     return pytestconfig.build_dir

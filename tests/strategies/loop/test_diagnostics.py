@@ -6,11 +6,15 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.xdist_group("diagnostics")  # so that the headers are compiled once
+
 INCLUDE = Path(__file__).parents[3] / "strategies" / "include"
-LOOP = """
+HEADERS = """
 #include <any>
 #include <complex>
 #include "gray/loop.hpp"
+"""
+LOOP = """
 using namespace std;
 using namespace gray;
 
@@ -32,16 +36,24 @@ int main() { return run_each<NUMBER>(); }
 """
 
 
-@pytest.fixture
-def messages(build_dir):
+@pytest.fixture(scope="module")
+def messages(build_dir, tmp_path_factory):
     cache = (build_dir / "CMakeCache.txt").read_text()
     compiler = re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
 
+    def messages_of(*words, source=""):
+        command = [compiler, "-std=c++20", f"-I{INCLUDE}", *words]
+        said = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
+        return re.findall(r"(?:warning|error): .*", said.stderr)
+
+    # Most of a compile is parsing the headers, so they are precompiled.
+    headers = tmp_path_factory.mktemp("diagnostics") / "headers.hpp"
+    headers.write_text(HEADERS)
+    assert not messages_of("-xc++-header", headers, "-o", f"{headers}.gch")
+
     def compile_loop(number, visit="", driver="run_in_lanes"):
         source = LOOP.replace("NUMBER", number).replace("VISIT", visit).replace("DRIVER", driver)
-        words = [compiler, "-std=c++20", "-fsyntax-only", f"-I{INCLUDE}", "-xc++", "-"]
-        said = subprocess.run(words, input=source, capture_output=True, text=True, check=False)
-        return re.findall(r"(?:warning|error): .*", said.stderr)
+        return messages_of("-fsyntax-only", "-include", headers, "-xc++", "-", source=source)
 
     return compile_loop
 

@@ -101,7 +101,7 @@ def test_the_manuals_command_has_rows(bench_gray):
 
 @builds
 def test_the_manuals_writer_is_ranked_and_its_faults_are_named(
-    build_dir, tmp_path, monkeypatch, capsys
+    build_dir, own_file, tmp_path, monkeypatch, capsys
 ):
     """One file serves for every case, since compiling it takes seconds."""
     blocks = re.findall(r"```cpp\n(.*?)```", MANUAL, re.DOTALL)
@@ -111,8 +111,7 @@ def test_the_manuals_writer_is_ranked_and_its_faults_are_named(
     source = source.replace("to_(to) {", "to_(to) {" + refusal)
     source = source.replace("gray::write_all", faults + "gray::write_all")
     source = source.replace("private:", 'private: std::string fault_ = std::getenv("FAULT");')
-    path = tmp_path / "my writer.cpp"
-    path.write_bytes(("\ufeff" + source.replace("\n", "\r\n")).encode())
+    path = own_file("my writer.cpp", "\ufeff" + source.replace("\n", "\r\n"))
 
     def run(fault, *words):
         monkeypatch.setenv("FAULT", fault)

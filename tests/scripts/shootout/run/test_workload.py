@@ -21,14 +21,10 @@ def knapsack():
 
 
 @pytest.fixture
-def run(tmp_path, build_dir):
+def run(tmp_path, build_dir, own_file):
     def run(name, source):
-        # The path is the same every time, so that ccache can save compiling an unchanged loop.
-        path = build_dir / "my loops" / name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(source.encode())
         words = ["--quick", "--filter", "/n:12", "--build", build_dir, "--out", tmp_path / "out"]
-        return graybench("run", "--workload", path, *words)
+        return graybench("run", "--workload", own_file(name, source), *words)
 
     return run
 
