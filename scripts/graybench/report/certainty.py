@@ -11,9 +11,9 @@ ROUGH = "rough"
 MEANING = (
     "The run times one contestant of each job twice. The noise is how far apart those two figures "
     "may be, given their confidence intervals. A result is called firm if the noise is at most "
-    f"{FIRM_UP_TO:.0%}, fair if at most {ROUGH_ABOVE:.0%}, and otherwise rough. Writing with a sync "
-    "to disk is always rough. The word grades only the noise, so a lead far above the noise holds "
-    "even in a rough result. Contestants tie if their own intervals cannot separate them."
+    f"{FIRM_UP_TO:.0%}, fair if at most {ROUGH_ABOVE:.0%}, and otherwise rough. Writing with a "
+    "sync to disk is always rough. The word grades only the noise, so a lead far above the noise "
+    "holds even in a rough result. Contestants tie if their own intervals cannot separate them."
 )
 
 

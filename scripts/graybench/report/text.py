@@ -24,7 +24,8 @@ BUFFERS = (
 FACTORS = (
     "Each figure is the speed of a loop with that feature, over the speed of the same loop without "
     "it. Gray order is compared with plain counting (0, 1, 2, 3) that updates its result for each "
-    "bit that changes. A loop in lanes works on a different state in each element of a SIMD vector."
+    "bit that changes. A loop in lanes works on a different state in each element of a SIMD "
+    "vector. The noise is that of the fastest method, and is often larger if that uses threads."
 )
 _READING = (
     "Rates are by the wall clock, with their confidence intervals in brackets. A rate is marked as "
