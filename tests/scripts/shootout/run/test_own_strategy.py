@@ -31,7 +31,7 @@ def test_the_manuals_strategy_is_ranked_or_else_named_and_left_out(
     source = source.replace("std::span<State> block) {", "std::span<State> block) {" + faults)
     source = "#include <cstdlib>\n#include <string>\n" + source
     # A copy of one of the suite's own files has a symbol that the suite uses already.
-    source = source.replace("backwards_strategy", "xor_strategy")
+    source = source.replace("batches_strategy", "xor_strategy")
     path, out = tmp_path / "my walk.cpp", tmp_path / "out"
     path.write_bytes(("\ufeff" + source.replace("\n", "\r\n")).encode())
 
