@@ -4,6 +4,7 @@ import base64
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import jinja2
 
@@ -55,7 +56,8 @@ class Entry:
     cycles: float | None
 
 
-def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Chart]) -> str:
+@cache
+def _template() -> jinja2.Template:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader(__package__, "templates"),
         autoescape=True,
@@ -73,15 +75,19 @@ def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Ch
         text=text,
         describe_ceiling=_describe_ceiling,
         known_targets=known_targets,
-        colour=Palette(runs).colour,
         duration=duration,
         pictures=_pictures,
         full_width=_full_width,
     )
+    return environment.get_template("report.html.j2")
+
+
+def render(runs: Sequence[Run], contests: Sequence[Contest], charts: Sequence[Chart]) -> str:
     verdicts = list(_verdicts(contests))
     main = main_rankings(contests, contests[0].rankings[0].run) if contests else []
-    return environment.get_template("report.html.j2").render(
+    return _template().render(
         runs=runs,
+        colour=Palette(runs).colour,
         contests=contests,
         cautions=[(run, cautions(run, contests)) for run in runs],
         verdicts=verdicts,
