@@ -1,12 +1,11 @@
 """report.html as a reader sees it in Chromium. Links and Back are tried in Firefox as well."""
 
 import re
-import shutil
 
 import pytest
-from browser import chromium
+from browser import CHROMIUM, chromium
 from documents import row, write
-from firefox import PROGRAM, firefox
+from firefox import FIREFOX, firefox
 from shootouts import WALL, described_family, every_family, timed, write_run
 
 from graybench.report import page, publish
@@ -15,7 +14,7 @@ from graybench.shootout.ranking.jobs import contests
 from graybench.shootout.ranking.runs import runs_of
 
 pytestmark = [
-    pytest.mark.skipif(not (shutil.which("chromium") and PROGRAM), reason="a browser is missing"),
+    pytest.mark.skipif(not (CHROMIUM and FIREFOX), reason="a browser is missing"),
     pytest.mark.xdist_group("browser"),  # so that there is one browser, and one set of reports
 ]
 

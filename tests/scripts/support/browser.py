@@ -3,10 +3,13 @@
 import fcntl
 import json
 import os
+import shutil
 import subprocess
 from contextlib import contextmanager
 
-OFF = ["gpu", "quic", "background-networking", "component-update", "sync"]
+# This build of Chromium has the engine without the rest of the browser, so it needs far less CPU.
+CHROMIUM = shutil.which("chromium-headless-shell")
+OFF = ["gpu", "quic", "background-networking"]
 
 
 class Browser:
@@ -69,17 +72,16 @@ class Browser:
 def chromium(profile):
     (its_input, commands), (replies, its_output) = os.pipe(), os.pipe()
     its = [fcntl.fcntl(end, fcntl.F_DUPFD, 10) for end in (its_input, its_output)]
-    words = ["chromium", "--headless", "--no-first-run", *(f"--disable-{each}" for each in OFF)]
+    words = [CHROMIUM, *(f"--disable-{each}" for each in OFF)]
     words += ["--no-sandbox"] * (os.geteuid() == 0)
     words += ["--remote-debugging-pipe", "--disable-features=BackForwardCache"]
     script = f'exec timeout 600 "$@" 3<&{its[0]} 4>&{its[1]}'  # where Chromium looks for them
     command = ["bash", "-c", script, "bash", *words, f"--user-data-dir={profile}"]
-    with subprocess.Popen(command, pass_fds=its, stderr=subprocess.DEVNULL) as child:
+    with subprocess.Popen(command, pass_fds=its, stderr=subprocess.DEVNULL):
         for end in (its_input, its_output, *its):
             os.close(end)
         try:
             yield Browser(commands, replies)
         finally:
-            child.terminate()
-            os.close(commands)
+            os.close(commands)  # Chromium then ends, and removes its temporary files.
             os.close(replies)

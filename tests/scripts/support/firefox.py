@@ -7,12 +7,20 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-PROGRAM = shutil.which("firefox-esr") or shutil.which("firefox")
+FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
 # Port 0 makes Firefox choose a free one. Without a cache of pages, Back has to load the page again.
 PREFERENCES = {
     "marionette.port": 0,
     "browser.sessionhistory.max_total_viewers": 0,
     "network.dns.disabled": True,
+    # The rest save CPU time: one tab needs no spare processes and no home page.
+    "dom.ipc.processPrelaunch.enabled": False,
+    "fission.autostart": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.startup.page": 0,
+    "extensions.webextensions.remote": False,
+    "network.process.enabled": False,
 }
 
 
@@ -61,7 +69,7 @@ class Firefox:
 def firefox(profile):
     lines = (f"user_pref({json.dumps(k)}, {json.dumps(v)});\n" for k, v in PREFERENCES.items())
     (profile / "user.js").write_text("".join(lines))
-    words = [PROGRAM, "--headless", "--marionette", "--no-remote", "--profile", profile]
+    words = [FIREFOX, "--headless", "--marionette", "--no-remote", "--profile", profile]
     quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
     with subprocess.Popen(["timeout", "600", *words], **quiet) as child:
         try:
