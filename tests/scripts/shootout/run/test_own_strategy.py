@@ -14,8 +14,8 @@ MANUAL = (Path(__file__).parents[4] / "docs" / "strategies.md").read_text()
 
 
 def ranked(out):
-    (job,) = json.loads((out / "ranking.json").read_text())["jobs"]
-    return {row["name"] for row in job["rows"] if not row["control"]}
+    jobs = json.loads((out / "ranking.json").read_text())["jobs"]
+    return {row["name"] for job in jobs for row in job["rows"] if not row["control"]}
 
 
 @pytest.mark.xdist_group("workload")  # A test that builds must not run beside another that does.
@@ -35,15 +35,16 @@ def test_the_manuals_strategy_is_ranked_or_else_named_and_left_out(
     path, out = tmp_path / "my walk.cpp", tmp_path / "out"
     path.write_bytes(("\ufeff" + source.replace("\n", "\r\n")).encode())
 
-    def run(fault, *words):
+    def run(fault, *words, n="8"):
         monkeypatch.setenv("FAULT", fault)
-        rows = "^walk/(my_walk|xor)/n:8$"
+        rows = f"^walk/(my_walk|xor)/n:({n})$"
         return graybench(
             "run", "--quick", "--strategy", path, "--out", out, "--filter", rows, *words
         )
 
-    assert run("", "--build", build_dir) == 0
-    assert ranked(out) == {"walk/my_walk/n:8", "walk/xor/n:8"}
+    # The example has a separate loop for a walk of fewer than 64 states.
+    assert run("", "--build", build_dir, n="4|8") == 0
+    assert ranked(out) == {f"walk/{name}/n:{n}" for name in ("my_walk", "xor") for n in (4, 8)}
     monkeypatch.setattr(programs, "provide_own", lambda *_: build_dir / "bench_strategy")
     for fault, cause in {"wrong": "wrong result", "crash": "it crashed"}.items():
         assert run(fault) == 2
