@@ -1,6 +1,8 @@
 """Fixtures that run the built programs. GRAY_BUILD_DIR names the build; build/ by default."""
 
+import gc
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -37,6 +39,12 @@ def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: item.get_closest_marker("xdist_group") is None)
 
 
+def pytest_collection_finish():
+    """Saves seconds of garbage collection, which would keep searching the imported libraries."""
+    gc.freeze()
+    gc.set_threshold(20_000)
+
+
 @pytest.fixture(scope="session")
 def build_dir(pytestconfig):
     return pytestconfig.build_dir
@@ -45,6 +53,12 @@ def build_dir(pytestconfig):
 @pytest.fixture(scope="session")
 def sanitized(build_dir):
     return "GRAY_SANITIZE:STRING=\n" not in (build_dir / "CMakeCache.txt").read_text()
+
+
+@pytest.fixture(scope="session")
+def compiler(build_dir):
+    cache = (build_dir / "CMakeCache.txt").read_text()
+    return re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
 
 
 @pytest.fixture(scope="session")

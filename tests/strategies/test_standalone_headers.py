@@ -1,6 +1,5 @@
 """The headers that say they stand alone compile when pasted into a program, without a warning."""
 
-import re
 import subprocess
 from pathlib import Path
 
@@ -16,9 +15,7 @@ HEADERS = Path(__file__).parents[2] / "strategies" / "include" / "gray"
         ("subsets.hpp", "gray::for_each_swap(4, 2, [](int, int) {})"),
     ],
 )
-def test_a_pasted_header_compiles(build_dir, tmp_path, header, call):
-    cache = (build_dir / "CMakeCache.txt").read_text()
-    compiler = re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
+def test_a_pasted_header_compiles(compiler, tmp_path, header, call):
     program = tmp_path / "main.cpp"
     program.write_text(f"{(HEADERS / header).read_text()}\nint main() {{ {call}; }}\n")
     flags = ["-std=c++20", "-Wall", "-Wextra", "-Wpedantic", "-Werror", "-fsyntax-only"]

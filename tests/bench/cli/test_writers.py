@@ -4,7 +4,6 @@ import contextlib
 import fcntl
 import os
 import re
-import resource
 import shutil
 import signal
 import subprocess
@@ -226,12 +225,9 @@ def test_dev_full(writer, n):
 def test_file_size_limit_inside_the_last_buffer(writer, tmp_path, short_by, threads):
     path, text = tmp_path / "f", closed_text(15)
     path.write_bytes(b"old")
-    limit = (len(text) - short_by,) * 2
-    result = writer.run(
-        *("-o", path, "--threads", threads),
-        n=15,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, limit),
-    )
+    limit = ["prlimit", f"--fsize={len(text) - short_by}"]
+    command = [*limit, *writer.command(15), "-o", path, "--threads", str(threads)]
+    result = subprocess.run(command, capture_output=True, timeout=120, check=False)
     served = short_by == 0 and writer.served(result, PIPES_ONLY)
     if short_by:
         writer.expect_failure(result, "File too large", PIPES_ONLY)

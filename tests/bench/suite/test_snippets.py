@@ -1,7 +1,6 @@
 """The code that the report shows beside its answers compiles, or runs."""
 
 import json
-import re
 import shlex
 import subprocess
 from pathlib import Path
@@ -45,9 +44,7 @@ def snippets(bench_gray):
     }
 
 
-def test_the_cpp_compiles(snippets, build_dir):
-    cache = (build_dir / "CMakeCache.txt").read_text()
-    compiler = re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)$", cache, re.MULTILINE)[1]
+def test_the_cpp_compiles(snippets, compiler):
     bodies = [each for each in snippets if not each.startswith("gray ")]
     bodies = {each.replace("{buffer}", size) for each in bodies for size in ("4096", "{}")}
     assert len(bodies) > 20

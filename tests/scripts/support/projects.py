@@ -15,9 +15,13 @@ layouts = 1
 keep = 99
 """
 BROKEN = None
-CMAKE_LISTS = """
-cmake_minimum_required(VERSION 3.25)
-project(example NONE)
+# Make starts a process for each progress message, and those are much of a small build's time.
+CMAKE_HEAD = """cmake_minimum_required(VERSION 3.25)
+set_property(GLOBAL PROPERTY RULE_MESSAGES OFF)
+set_property(GLOBAL PROPERTY TARGET_MESSAGES OFF)
+"""
+CMAKE_LISTS = CMAKE_HEAD
+CMAKE_LISTS += """project(example NONE)
 add_custom_command(OUTPUT bench DEPENDS bench.sh
   COMMAND cp ${CMAKE_SOURCE_DIR}/bench.sh bench
   COMMAND echo built >> ${LOG})
@@ -29,7 +33,7 @@ def enter_project(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     (tmp_path / "project").mkdir()
     monkeypatch.chdir(tmp_path / "project")
-    git("init")
+    git("init", "--template=")
     Path("gate.toml").write_text(CONFIG)
 
 

@@ -1,6 +1,6 @@
 """Small executables that answer like a Google Benchmark program, with times that are made up.
 
-They are shell scripts, which start quickly, since a test runs them dozens of times.
+The tests run them thousands of times, so they are shell scripts that start only one other process.
 """
 
 import json
@@ -18,9 +18,12 @@ for argument; do
   esac
 done
 @PROLOGUE@
-names=$(printf '%s\n' @NAMES@ | grep -E -- "$filter") || { echo "no match" >&2; exit @NO_MATCH@; }
+names=$(LC_ALL=C exec grep -E -- "$filter" <<'END'
+@NAMES@
+END
+) || { echo "no match" >&2; exit @NO_MATCH@; }
 [ -z "$list" ] || { printf '%s\n' "$names"; exit; }
-case $(printf '%s\n' "$names" | uniq) in
+case $names in
 @CASES@
 esac
 """
@@ -43,11 +46,12 @@ def script(rows, prologue="", no_match_status=0):
         if not isinstance(answer, str):
             entries = [_entry(name, each, family) for family, each in enumerate(namesakes)]
             answer = f'printf %s {shlex.quote(json.dumps(document(entries)))} >"$out"'
-        cases.append(f"  {shlex.quote(name)}) {answer} ;;")
+        selected = "\n".join([name] * len(namesakes))
+        cases.append(f"  {shlex.quote(selected)}) {answer} ;;")
     return (
         _SCRIPT.replace("@PROLOGUE@", prologue)
         .replace("@NO_MATCH@", str(no_match_status))
-        .replace("@NAMES@", shlex.join(names))
+        .replace("@NAMES@", "\n".join(names))
         .replace("@CASES@", "\n".join(cases))
     )
 

@@ -29,6 +29,7 @@ def verdicts(*words):
 
 def git(*words):
     settings = ["user.name=Test", "user.email=test@example.org", "commit.gpgsign=false"]
+    settings += ["maintenance.auto=false"]  # Every commit would otherwise start a second process.
     command = ["git", *(word for setting in settings for word in ("-c", setting)), *words]
     return subprocess.run(command, check=True, capture_output=True, text=True).stdout.strip()
 

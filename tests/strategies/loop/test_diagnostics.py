@@ -37,10 +37,7 @@ int main() { return run_each<NUMBER>(); }
 
 
 @pytest.fixture(scope="module")
-def messages(build_dir, tmp_path_factory):
-    cache = (build_dir / "CMakeCache.txt").read_text()
-    compiler = re.search(r"^CMAKE_CXX_COMPILER:\w+=(.*)", cache, re.MULTILINE)[1]
-
+def messages(compiler, tmp_path_factory):
     def messages_of(*words, source=""):
         command = [compiler, "-std=c++20", f"-I{INCLUDE}", *words]
         said = subprocess.run(command, input=source, capture_output=True, text=True, check=False)

@@ -6,7 +6,7 @@ from collections import Counter
 from pathlib import Path
 
 import pytest
-from projects import commits_of, enter_project, snapshot
+from projects import CMAKE_HEAD, commits_of, enter_project, snapshot
 from stand_in import stand_in
 from tools import commit_all, graybench, verdicts
 
@@ -16,9 +16,8 @@ from graybench.regressions.gate.config import BuildSettings
 from graybench.regressions.gate.program import Program
 
 # Any library of that name will do, since nothing is run.
-CMAKE_LISTS = """
-cmake_minimum_required(VERSION 3.25)
-project(example C)
+CMAKE_LISTS = CMAKE_HEAD
+CMAKE_LISTS += """project(example C)
 add_library(benchmark STATIC main.c)
 add_executable(tool main.c)
 function(timed name)

@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from projects import enter_project, snapshot
+from projects import CMAKE_HEAD, enter_project, snapshot
 from tools import commit_all, git
 
 from graybench.errors import UserError
@@ -14,8 +14,7 @@ from graybench.regressions.gate import builds
 from graybench.regressions.gate.config import BuildSettings
 from graybench.system import cmake
 
-HEAD = "cmake_minimum_required(VERSION 3.25)\n"
-COMPILED = HEAD + "project(example C)\n{}\nadd_executable(bench main.c)\n"
+COMPILED = CMAKE_HEAD + "project(example C)\n{}\nadd_executable(bench main.c)\n"
 MAIN = """
 #include <stdio.h>
 #ifndef MARK
@@ -31,7 +30,7 @@ int main(void) {
 """
 # With no compiler: its "program" prints what the line in braces puts in SAID, and the file `data`.
 SCRIPTED = (
-    HEAD
+    CMAKE_HEAD
     + """project(example NONE)
 {}
 file(WRITE ${{CMAKE_BINARY_DIR}}/said "#!/bin/sh\\necho ${{SAID}}")

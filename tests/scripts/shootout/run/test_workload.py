@@ -54,8 +54,9 @@ def test_a_wrong_flip_gives_the_mismatch(run, knapsack, tmp_path, capsys):
 
 
 def test_a_slip_gives_the_compilers_message(run, knapsack, capsys):
-    assert run("slip.cpp", knapsack.replace("walk(", "wlak(")) == 2
-    assert re.search(r"slip.cpp:\d+:\d+: error: .*wlak", capsys.readouterr().err)
+    """This slip stops the compiler at once, which saves seconds: ccache keeps no failures."""
+    assert run("slip.cpp", knapsack.replace("methods.hpp", "mehtods.hpp")) == 2
+    assert re.search(r"slip.cpp:\d+:\d+: fatal error: .*mehtods", capsys.readouterr().err)
 
 
 def test_a_missing_file_is_named(tmp_path, capsys):
