@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean, median
 from typing import NamedTuple, TypeVar
 
+from graybench.results.stats import MIN_REPETITIONS
 from graybench.shootout.run.bench import Turn
 from graybench.shootout.run.turns import ScheduledRow
 
@@ -44,6 +45,7 @@ class Schedule:
         self._most_seconds_a_row_and_process = most_seconds_a_row / processes
         self._rng = rng
         self._turns_dealt: Counter[ScheduledRow] = Counter()
+        self._processes_joined: Counter[ScheduledRow] = Counter()
         self._recorded_seconds: dict[ScheduledRow, list[float]] = {row: [] for row in rows}
         self._priorities = dict.fromkeys(rows, 1.0)
         # The rows of one set all get the same number of turns. Most rows are a set by themselves.
@@ -70,6 +72,12 @@ class Schedule:
             row: int(turns / self._processes_left + fraction[row.ceiling])
             for row, turns in remaining.items()
         }
+        # Each process gives a row one repetition, and an interval needs several. So a row must not
+        # sit out a process if too few others are left, even when the time has run out.
+        for row in counts:
+            if self._processes_joined[row] + self._processes_left <= MIN_REPETITIONS:
+                counts[row] = max(counts[row], 1)
+        self._processes_joined.update(row for row, count in counts.items() if count)
         self._processes_left -= 1
 
         # The row with most turns is in every round. The others' turns are evenly spaced among them,

@@ -62,6 +62,11 @@ def test_with_no_time_at_all_a_row_still_covers_its_work_in_five_processes(each)
     assert first_pass[-1][1] >= each.spec.steps
 
 
+def test_a_row_gets_five_processes_even_if_a_stall_in_the_first_uses_up_the_time():
+    batches = planned(20, alike(1), load=lambda _, process: 1000 if process == 0 else 1)
+    assert sum(map(bool, batches)) == 5
+
+
 def test_every_stretch_of_a_slow_walk_is_timed_in_every_process():
     slow = ROWS[1]
     for batch in planned(0):
