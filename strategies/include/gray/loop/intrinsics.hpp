@@ -65,6 +65,16 @@ inline bool any_bit(Target, const Vector& bits) {
 }
 
 template <class Vector>
+concept OfInt32 = std::is_same_v<ElementOf<Vector>, std::int32_t>;
+
+// The portable form would turn the comparison's mask into a vector, and that into a mask again.
+template <Avx512 Target, OfInt32 Vector>
+GRAY_TARGET(GRAY_AVX512)
+inline bool any_less(Target, const Vector& a, const Vector& b) {
+  return _mm512_cmplt_epi32_mask(__m512i(a), __m512i(b)) != 0;
+}
+
+template <class Vector>
 GRAY_TARGET(GRAY_AVX2)
 inline void multiply_add(Isa<LaneTarget::avx2>, Vector& a, const Vector& b, const Vector& c) {
   if constexpr (std::is_same_v<ElementOf<Vector>, float>) {
@@ -129,6 +139,14 @@ inline void popcount_lanes(Isa<LaneTarget::avx512_popcount>, Vector& words) {
   words = Vector(Of64Bits<Vector> ? _mm512_popcnt_epi64(bits) : _mm512_popcnt_epi32(bits));
 }
 #endif
+
+/// Whether any lane of a is less than the same lane of b.
+template <class Target, class Vector>
+GRAY_LEAF inline bool any_less(Target target, const Vector& a, const Vector& b) {
+  Vector less;
+  Target::mask_less(less, a, b);
+  return any_bit(target, less);
+}
 
 /// Replaces each lane of a vector of unsigned integers by the number of its bits that are set.
 template <class Target, class Vector>

@@ -70,11 +70,10 @@ GRAY_LEAF inline bool any_below(const V& v, Limit limit) {
   constexpr bool small_integers = std::integral<Limit> && sizeof(Limit) <= 4;
   if constexpr (detail::IsLanes<V> && std::is_same_v<NumberIn<V>, Limit> && small_integers) {
     using Target = typename V::TargetIsa;
-    typename V::Vector lesser, limits, below;
+    typename V::Vector lesser, limits;
     detail::least_of_vectors(lesser, v);
     Target::fill(limits, limit);
-    Target::mask_less(below, lesser, limits);
-    return detail::any_bit(Target(), below);
+    return detail::any_less(Target(), lesser, limits);
   } else {
     return any_lane(v < limit);
   }
