@@ -80,11 +80,8 @@ class ColumnSums {
   GRAY_LEAF void flip(int row, bool negated) {
     const double* const step = rows_.step(row, negated);
     const int width = rows_.width();
-    constexpr int at_once = std::max(lane_count<Vector>, 4);
     for (int j = 0; j < width; j += at_once) {
-      double sums[at_once];
-      for (int k = 0; k < at_once; ++k) sums[k] = shared_[j + k] + step[j + k];
-      for (int k = 0; k < at_once; ++k) shared_[j + k] = sums[k];
+      *reinterpret_cast<Chunk*>(shared_ + j) += *reinterpret_cast<const Chunk*>(step + j);
     }
     shared_sign_ = -shared_sign_;
   }
@@ -113,6 +110,11 @@ class ColumnSums {
   }
 
  private:
+  // The sums that flip() updates at once. For one lane, GCC would vectorise a plain loop with 512
+  // bits, and the scalar work around it then runs up to 1.8 times slower on a Xeon.
+  static constexpr int at_once = std::max(lane_count<Vector>, 4);
+  using Chunk [[gnu::vector_size(at_once * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
+
   const SignedRows& rows_;
   double shared_sign_ = 1;
   alignas(64) double shared_[MostColumns];
