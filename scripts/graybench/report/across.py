@@ -82,7 +82,19 @@ class Comparison:
                 f"Among the winners, {moved.name} differs most: "
                 f"it ran {moved} with {self.later.label}."
             )
-        return " ".join(parts)
+        return " ".join(parts + self._clock_warning)
+
+    @property
+    def _clock_warning(self) -> list[str]:
+        """A shared machine's clock can change between two runs, and that moves every rate."""
+        first, later = self.first.clock_hz, self.later.clock_hz
+        if not (first and later) or max(first / later, later / first) <= 1 + CPU_TOLERANCE:
+            return []
+        return [
+            f"The CPU's clock also differed: {first / 1e9:.2f} GHz with {self.first.label}, and "
+            f"{later / 1e9:.2f} GHz with {self.later.label}. Compare cycles per state to leave "
+            "that out."
+        ]
 
     @property
     def _real(self) -> list[Change]:

@@ -10,11 +10,12 @@ from graybench.shootout.ranking.jobs import contests
 from graybench.shootout.ranking.runs import runs_of
 
 
-def two_runs(first, second):
+def two_runs(first, second, clocks=("2500", "2500")):
     files = []
-    for rates, compiler in ((first, "GCC"), (second, "Clang")):
+    for rates, compiler, clock in zip((first, second), ("GCC", "Clang"), clocks, strict=True):
         rows = [each for name, rate in rates.items() for each in timed(name, rate)]
-        files.append(parse(document(rows, **CONTEXT | {"gray_compiler": compiler}), compiler))
+        context = CONTEXT | {"gray_compiler": compiler, "gray_clock_mhz": clock}
+        files.append(parse(document(rows, **context), compiler))
     return runs_of(files)
 
 
@@ -33,6 +34,22 @@ def test_only_more_than_the_drift_between_runs_is_a_real_difference(name, later,
     first, second = contest.rankings
     assert across.change(contest, first, first.standings[0]) is None
     assert str(across.change(contest, second, second.standings[0])) == expected
+
+
+@pytest.mark.parametrize(
+    ("clock", "ending"),
+    [
+        ("2400", "0 ran slower."),
+        ("", "0 ran slower."),
+        ("2180", "2.50 GHz with GCC, and 2.18 GHz with Clang."),
+        ("2700", "2.50 GHz with GCC, and 2.70 GHz with Clang."),
+    ],
+)
+def test_a_change_of_clock_is_not_passed_off_as_the_compilers_doing(clock, ending):
+    rates = {"walk/xor/n:30": 10}
+    runs = two_runs(rates, rates, clocks=("2500", clock))
+    (comparison,) = across.comparisons(runs, contests(runs))
+    assert comparison.sentence.partition(" Compare cycles per state")[0].endswith(ending)
 
 
 def test_a_sentence_sums_the_differences_up_and_the_largest_follow():
